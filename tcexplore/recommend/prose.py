@@ -18,6 +18,11 @@ _ABSTRACT_START = re.compile(
     r"|^(?:Abstract|ABSTRACT)[ \t]+(?=[A-Z])(?<!\AAbstract )",
     re.M,
 )
+_SECTION = re.compile(
+    r"^(?:background|introduction|purpose(?: of review)?|objectives?|aims?|methods?|results|recent findings"
+    r"|discussion|conclusions?)[ \t]*[:.—\n]",
+    re.IGNORECASE | re.M,
+)
 _ABSTRACT_END = re.compile(
     r"^[ \t]*(?:key\s?words?\b|(?:1|I)?[.\s|]*(?:introduction|background)[ \t]*$)", re.IGNORECASE | re.M
 )
@@ -44,7 +49,7 @@ def as_record(text: str, *, hyphenated: bool = False) -> tuple[Record, str]:
     if hyphenated:
         text = _BROKEN_WORD.sub("", unicodedata.normalize("NFKC", text))
     note = ""
-    if (start := _ABSTRACT_START.search(text, 0, MAX_CHARACTERS)) and text[start.end() :].strip():
+    if start := _abstract_start(text):
         front, body = text[: start.start()].strip(), text[start.end() :]
         end = _ABSTRACT_END.search(body, _SHORTEST_ABSTRACT)
         front = _without_masthead(front)
@@ -64,6 +69,14 @@ def as_record(text: str, *, hyphenated: bool = False) -> tuple[Record, str]:
     if len(body) > MAX_CHARACTERS:
         note = f"This is longer than an abstract, so only its first {MAX_CHARACTERS:,} characters were read."
     return Record(title=_unwrapped(title), abstract=body[:MAX_CHARACTERS]), note
+
+
+def _abstract_start(text: str) -> re.Match[str] | None:
+    """After other sections, "Summary" is the last part of a structured abstract."""
+    start = _ABSTRACT_START.search(text, 0, MAX_CHARACTERS)
+    if not start or not text[start.end() :].strip():
+        return None
+    return None if "summary" in start[0].lower() and _SECTION.search(text, 0, start.start()) else start
 
 
 def _without_masthead(front: str) -> str:

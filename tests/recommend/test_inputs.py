@@ -70,6 +70,14 @@ def test_a_text_reads_the_same_however_it_was_saved(content):
     assert submission.record == Record(title=TITLE, abstract=ABSTRACT)
 
 
+@pytest.mark.parametrize("layout", ["{}: {}", "{}\n{}"])
+@pytest.mark.parametrize("labels", [("PURPOSE OF REVIEW", "SUMMARY"), ("Background", "Summary")])
+def test_a_closing_summary_is_one_section_among_others(layout, labels):
+    sections = "\n".join(map(layout.format, labels, [ABSTRACT, "Islets matter."]))
+    (submission,) = read(f"{TITLE}\n\n{sections}")
+    assert submission.record == Record(title=TITLE, abstract=" ".join(sections.split()))
+
+
 def test_an_abstract_alone_gets_no_title_and_whatever_is_left_out_is_told():
     assert read("\n".join(WRAPPED))[0].record.text == ABSTRACT
     assert "Only the title and the abstract" in read(docx(TITLE, "Abstract", ABSTRACT, *REST))[0].note
