@@ -13,6 +13,10 @@ MAX_TERMS = 100
 _OPTION_LETTERS = {"explode": "x", "major": "m", "entry_terms": "e"}
 _HEADING = re.compile(r"([A-Z][0-9]{1,9})\.([xme]*)((?:\.[a-z]{2})*)")
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*\*?")
+_OPERATOR = re.compile(r"\b(?:AND|OR|NOT|(?i:adj\d*|near/\d+))\b")
+_TEXT_FIELDS = re.compile(r"\[(?:tiab|title/abstract)\]|\.ti,ab(?:,k[fw])?\.?$", re.IGNORECASE)
+_FIELD_TAG = re.compile(r"\[[^\]]*\]|\.(?:mp|tw|ti|ab|kf|kw|sh|af)(?:,\w\w)*\.?$")
+_OVID_TRUNCATION = re.compile(r"\$$")
 
 
 def _words(text: str) -> list[str]:
@@ -54,9 +58,14 @@ class TextTerm:
     @classmethod
     def typed(cls, text: str) -> "TextTerm":
         """Nothing but words is kept, so a term can never break the syntax around it."""
-        if operator := re.search(r"\b(?:AND|OR|NOT)\b", text):
+        if operator := _OPERATOR.search(text):
             raise InputError(f"A term cannot hold {operator[0]}. Add each part as a term of its own.")
-        words = _words(re.sub(r"\[[^\]]*\]", " ", text))
+        text = _OVID_TRUNCATION.sub("*", _TEXT_FIELDS.sub(" ", text).strip())
+        if tag := _FIELD_TAG.search(text):
+            raise InputError(f"Type the words without {tag[0]}, and add them as a heading or as text.")
+        if wildcard := re.search(r"[?#$]", text):
+            raise InputError(f"PubMed has no wildcard {wildcard[0]}. Add each spelling as a term of its own.")
+        words = _words(text)
         if not words:
             raise InputError("A search term needs at least one letter or digit.")
         if any("*" in word for word in words[:-1]) or re.search(r"\*\w", text):

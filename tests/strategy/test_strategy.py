@@ -9,7 +9,7 @@ from tcexplore.mesh.vocabulary import Descriptor, Mesh
 from tcexplore.model.explore.suggestions import suggest_headings, suggest_words
 from tcexplore.strategy.matching import Matches, subheading_counts, term_matches
 from tcexplore.strategy.syntax import ovid_lines, pubmed_query
-from tcexplore.strategy.terms import HeadingTerm, Strategy, TextTerm
+from tcexplore.strategy.terms import MAX_TERMS, HeadingTerm, Strategy, TextTerm
 
 MESH = Mesh(
     [
@@ -61,14 +61,33 @@ def test_a_strategy_survives_its_address_and_its_edits():
     assert grown.changing(2, word, None) == STRATEGY
 
 
+def test_a_search_of_too_many_terms_is_refused():
+    terms = [f"word{number}" for number in range(MAX_TERMS + 1)]
+    assert len(Strategy.decode(",".join(terms[1:])).terms) == MAX_TERMS
+    with pytest.raises(InputError, match="can have 100 terms"):
+        Strategy.decode(",".join(terms))
+
+
 def test_typed_text_cannot_break_the_syntax():
-    assert TextTerm.typed('IL-6"[mh]) or (x,~').phrase == "il 6 or x"
+    assert TextTerm.typed('IL-6"[tiab]) or (x,~').phrase == "il 6 or x"
     assert TextTerm.typed("Crohn’s 'disease'").phrase == "crohn's disease"
+    assert TextTerm.typed("child$.ti,ab.").phrase == "child*"
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("()", "letter"), ("flu*", "4 characters"), ("colo*r", "only end"), ("gait OR ataxia", "its own")],
+    [
+        ("()", "letter"),
+        ("flu*", "4 characters"),
+        ("colo*r", "only end"),
+        ("gait OR ataxia", "its own"),
+        ("gait adj3 ataxia", "hold adj3"),
+        ("randomi?ed", "no wildcard"),
+        ("wom#n", "no wildcard"),
+        ("child$2", "no wildcard"),
+        ("Asthma[mh]", "without"),
+        ("asthma.mp.", "without"),
+    ],
 )
 def test_a_term_that_pubmed_would_misread_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
