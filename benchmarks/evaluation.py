@@ -35,18 +35,6 @@ MODERN_FILES = [MODERN_FOLDER / f"modern-{part}.jsonl.gz" for part in ("train", 
 TCEXPLORE = [sys.executable, "-m", "tcexplore"]
 OPTIONS = ("labels", "methods", "topics", "sweeps", "folds", "threads")
 
-# Best F2 over the classes in a quick, untuned trial: one 80/20 split, 300 topics, 300 sweeps.
-TRIAL = {
-    ("frequency", "ranked"): {"sample": 0.444, "modern": 0.513},
-    ("centroid", "ranked"): {"sample": 0.612, "modern": 0.650},
-    ("naive-bayes", "ranked"): {"sample": 0.664, "modern": 0.697},
-    ("naive-bayes", "own"): {"sample": 0.657, "modern": 0.694},
-    ("topic-concept-paper", "ranked"): {"sample": 0.629, "modern": 0.713},
-    ("topic-concept", "ranked"): {"sample": 0.672, "modern": 0.735},
-    ("svm-tfidf", "own"): {"sample": 0.582, "modern": 0.697},
-    ("svm-tfidf", "ranked"): {"sample": 0.716, "modern": 0.777},
-    ("svm-tfidf", "tuned"): {"sample": 0.729, "modern": 0.791},
-}
 TARGET_F2, TARGET_SECONDS, TARGET_GB = 0.68, 600, 3
 
 
@@ -91,28 +79,22 @@ def measure(words: list[str]) -> dict[str, Any]:
         return json.load(output) | cost | {"command": " ".join(["tcexplore", *words])}
 
 
-def print_scores(slices: list[dict[str, Any]], corpus: str) -> None:
+def print_scores(slices: list[dict[str, Any]]) -> None:
     """A method that was run again with the same settings stands once, with its latest scores."""
     latest = {}
     for part in slices:
-        for name, method in part["methods"].items():
+        for method in part["methods"].values():
             sweeps = f", {part['settings']['sweeps']:,} sweeps" if "sweeps" in method["choices"] else ""
-            latest[method["title"] + sweeps] = (name.partition("@")[0], method)
-    has_trial = slices[0]["settings"]["labels"] == "classes"
-    print_header(
-        "Method", "Gives", "F2", "Across folds", "Recall", "Precision", "Micro-F1", "F2 less the trial's"
-    )
-    for title, (name, method) in latest.items():
+            latest[method["title"] + sweeps] = method
+    print_header("Method", "Gives", "F2", "Across folds", "Recall", "Precision", "Micro-F1")
+    for title, method in latest.items():
         best = method["best_cutoff"]
         fields = ("f2", "f2_low", "f2_high", "recall", "precision", "micro_f1")
         rules = {"ranked": {field: method[field][best - 1] for field in fields}, **method["thresholds"]}
         for rule, scores in rules.items():
             f2, low, high, *others = (f"{scores[field]:.3f}" for field in fields)
-            trial = has_trial and TRIAL.get((name, rule), {}).get(corpus)
             gives = f"top {best}" if rule == "ranked" else f"{rule} threshold"
-            print_row(
-                title, gives, f2, f"{low}–{high}", *others, f"{scores['f2'] - trial:+.3f}" if trial else ""
-            )
+            print_row(title, gives, f2, f"{low}–{high}", *others)
 
 
 def print_costs(slices: list[dict[str, Any]]) -> None:
@@ -149,7 +131,7 @@ def main() -> None:
     if not slices:
         sys.exit("No slice is kept for this corpus, these labels and this number of folds.")
     print("{papers:,} papers, {labels:,} labels, {mean_labels:.1f} a paper.".format(**slices[0]))
-    print_scores(slices, chosen.corpus)
+    print_scores(slices)
     print_costs(slices)
     if chosen.corpus == SAMPLE and slices[-1]["settings"] == EvaluationSettings().as_json():
         print_targets(slices[-1])

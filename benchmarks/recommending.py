@@ -1,7 +1,7 @@
 """Recommendations from all of MeSH beside Annif's: quality, calibration, speed and memory.
 
-    python benchmarks/recommending.py --score score.py --annif ENVIRONMENT
-    python benchmarks/recommending.py --score score.py --annif ENVIRONMENT --train TRAIN --test TEST
+    python benchmarks/recommending.py --annif ENVIRONMENT
+    python benchmarks/recommending.py --annif ENVIRONMENT --train TRAIN --test TEST
 
 The first uses the sample's split. Without --annif the peer is left out.
 """
@@ -20,6 +20,7 @@ from recommending_annif import Annif
 from recommending_data import data_options, read_records, sample_split, tcexplore, write_records
 
 from tcexplore.corpus.record import Record
+from tcexplore.metrics import f_score
 from tcexplore.recommend.answers import recommend_many
 from tcexplore.recommend.inputs import Submission
 from tcexplore.recommend.reasons import explain
@@ -40,6 +41,20 @@ def measured(work: Callable[[], object]) -> tuple[float, float]:
         started = perf_counter()
         work()
         return perf_counter() - started, (peak.megabytes - before.megabytes) / 1000
+
+
+def scores(answers: list[dict], test: list[dict]) -> dict[str, float]:
+    def counts(cutoff: int) -> np.ndarray:
+        """Rows of the correct, the recommended and the assigned headings; a column a paper."""
+        given = ({heading["name"] for heading in answer["headings"][:cutoff]} for answer in answers)
+        pairs = zip(given, (set(record["mesh"]) for record in test), strict=True)
+        return np.array([(len(made & true), len(made), len(true)) for made, true in pairs]).T
+
+    return {
+        "doc_f1_at_10": f_score(*counts(10), 1).mean(),
+        "micro_f1_at_10": f_score(*counts(10).sum(axis=1), 1),
+        "doc_f2_at_15": f_score(*counts(15), 2).mean(),
+    }
 
 
 def calibration_error(answers: list[dict], test: list[dict]) -> float:
@@ -80,7 +95,7 @@ def print_once_loaded(home: Path, test: list[dict]) -> None:
 def main(folder: Path) -> None:
     parser = data_options(__doc__)
     parser.add_argument("--test", type=Path, help="goes with --train")
-    parser.add_argument("--score", type=Path, required=True, help="the script that scores predictions")
+    parser.add_argument("--score", type=Path, help="a script of your own that scores the predictions instead")
     parser.add_argument("--annif", type=Path, help="a folder for Annif's environment, made if it is missing")
     options = parser.parse_args()
     if bool(options.train) != bool(options.test):
@@ -95,7 +110,9 @@ def main(folder: Path) -> None:
 
     def report(name: str, training: tuple[float, float] | None, predict: Callable[[], object]) -> None:
         seconds, _ = measured(predict)
-        scored = json.loads(subprocess.check_output([sys.executable, options.score, predictions, gold]))
+        scored = scores(read_records(predictions), test)
+        if options.score:
+            scored = json.loads(subprocess.check_output([sys.executable, options.score, predictions, gold]))
         quality = [f"{scored[key]:.3f}" for key in ("doc_f1_at_10", "micro_f1_at_10", "doc_f2_at_15")]
         error = f"{calibration_error(read_records(predictions), test):.3f}" if training else ""
         cost = [f"{training[0]:.0f} s", f"{training[1]:.1f} GB"] if training else ["", ""]

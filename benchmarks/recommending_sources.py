@@ -17,10 +17,10 @@ from tcexplore import metrics
 from tcexplore.evaluate.folds import RANKED, run_fold
 from tcexplore.evaluate.settings import Contender
 from tcexplore.model.settings import TrainingSettings
+from tcexplore.model.signals import row_of_each
 from tcexplore.progress import no_progress
 from tcexplore.recommend.ensemble.candidates import SOURCES, find_candidates
 from tcexplore.recommend.ensemble.scorer import Ensemble
-from tcexplore.recommend.ensemble.signals import row_of_each
 from tcexplore.recommend.examples import Examples, read_examples
 from tcexplore.recommend.labels import corpus_labels
 from tcexplore.recommend.registry import METHODS, Labels

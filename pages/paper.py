@@ -6,7 +6,7 @@ from tcexplore.errors import NotFoundError
 from tcexplore.model.explore.papers import paper_mixture, papers_like
 from tcexplore.recommend.predicted import indexed_papers
 from tcexplore.ui import session
-from tcexplore.ui.graph_view import show_text_graph
+from tcexplore.ui.graphs.view import show_text_graph
 from tcexplore.ui.links import link
 from tcexplore.ui.lists import show_mixture, show_papers
 from tcexplore.ui.markup import caption, notice, paragraph, title

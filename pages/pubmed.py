@@ -4,9 +4,9 @@ import streamlit as st
 
 from tcexplore.ui import session
 from tcexplore.ui.markup import errors_as_notices, notice, section, title
-from tcexplore.ui.pubmed_jobs import show_fetch_jobs
-from tcexplore.ui.pubmed_options import broad_corpus_option, identity_option, mesh_option
-from tcexplore.ui.pubmed_search import completion_offer, search_form, show_disclaimer
+from tcexplore.ui.pubmed.jobs import show_fetch_jobs
+from tcexplore.ui.pubmed.options import broad_corpus_option, identity_option, mesh_option
+from tcexplore.ui.pubmed.search import completion_offer, search_form, show_disclaimer
 
 workspace = session.workspace()
 title("Search PubMed", below="Fetch the papers of your own search, and explore their topics.")

@@ -24,7 +24,8 @@ _PUBLIC = {
     "model.explore.selection": ["Selection", "select"],
     "workspace.recommending": ["Recommender"],
     "evaluate.settings": ["EvaluationSettings"],
-    "workspace.evaluations": ["run_evaluation", "open_run"],
+    "workspace.evaluating": ["run_evaluation"],
+    "workspace.evaluations": ["open_run"],
     "cluster": ["connect"],
     "errors": [
         "TcexploreError",

@@ -12,7 +12,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from tcexplore.errors import StorageError
-from tcexplore.storage import read_manifest, sealed_at, verify_files, write_manifest, writing
+from tcexplore.storage import (
+    sealed_at,
+    verified_manifest,
+    write_manifest,
+    writing,
+)
 
 
 @contextmanager
@@ -38,7 +43,7 @@ def is_derived(folder: Path) -> bool:
 @lru_cache(maxsize=32)
 def _is_intact(folder: Path, sealed: int) -> bool:
     try:
-        verify_files(folder, read_manifest(folder, folder.name))
+        verified_manifest(folder, folder.name)
     except StorageError:
         return False
     return True

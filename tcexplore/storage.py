@@ -81,6 +81,30 @@ def read_json(path: Path) -> dict[str, Any]:
     return content
 
 
+def write_entries(path: Path, entries: Mapping[int, Any]) -> None:
+    """For what users go on changing, and so has no manifest to give its format: names and decisions."""
+    write_json(path, {"format_version": FORMAT_VERSION, "entries": entries})
+
+
+def read_entries(path: Path) -> dict[int, Any]:
+    """What `write_entries` stored under whole numbers."""
+    content = read_json(path)
+    _refuse_newer(content, f"The file {path}")
+    try:
+        return {int(number): entry for number, entry in content["entries"].items()}
+    except (KeyError, AttributeError, ValueError) as error:
+        raise DamagedError(path, "cannot be read") from error
+
+
+def _refuse_newer(content: Mapping[str, Any], what: str) -> None:
+    version = content.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise StorageError(
+            f"{what} was saved by a newer tcexplore (format {version}; this one reads up to "
+            f"{FORMAT_VERSION}). Upgrade tcexplore to open it."
+        )
+
+
 def remove_untouched(folders: Iterable[Path], days: int) -> None:
     for folder in folders:
         with suppress(FileNotFoundError):  # Another process has just finished with it.
@@ -136,12 +160,7 @@ def write_manifest(folder: Path, kind: str, details: Mapping[str, Any]) -> None:
 
 def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
     manifest = read_json(folder / MANIFEST)
-    version = manifest.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise StorageError(
-            f"The {kind} in {folder} was saved by a newer tcexplore (format {version}; this one reads up to "
-            f"{FORMAT_VERSION}). Upgrade tcexplore to open it."
-        )
+    _refuse_newer(manifest, f"The {kind} in {folder}")
     if manifest.get("kind") != kind or manifest.get("checksum") != _content_checksum(manifest):
         raise DamagedError(folder / MANIFEST, "has changed since it was saved")
     return manifest
@@ -163,6 +182,13 @@ def verify_files(folder: Path, manifest: Mapping[str, Any]) -> None:
             raise DamagedError(path, "is missing")
         if manifest.get("stamps", {}).get(name) != _stamp(path) and _checksum(path) != checksum:
             raise DamagedError(path, "has changed since it was saved")
+
+
+def verified_manifest(folder: Path, kind: str) -> dict[str, Any]:
+    """The manifest of a folder whose files are all as they were saved."""
+    manifest = read_manifest(folder, kind)
+    verify_files(folder, manifest)
+    return manifest
 
 
 def load_array(path: Path) -> np.ndarray:

@@ -117,8 +117,8 @@ def files_past_limits(folder):
         "record.csv": (b"PMID,Abstract\n1," + long_text, "limit of 32 MB"),
         "nested.gz": (nested, "packed"),
         "bomb.gz": (
-            gzip.compress(b"PMID- 1\n") + gzip.compress(bytes(1 << 20)) * (ALWAYS_UNPACKED_BYTES >> 16),
-            "Cannot read",
+            gzip.compress(b"PMID- 1\nAB  - " + b"a" * (1 << 20) + b"\n\n") * (ALWAYS_UNPACKED_BYTES >> 19),
+            "the limit for this file",
         ),
         "members.tcmodel": (
             zipped(dict.fromkeys([MODEL_CONTENTS, *map(str, range(MAX_MEMBERS))], "")),

@@ -3,6 +3,7 @@
 import inspect
 import re
 
+import numpy as np
 import pytest
 
 import tcexplore
@@ -33,8 +34,19 @@ def test_a_public_name_is_described_with_arguments_that_it_takes(name):
     assert re.search(rf"`(with )?{name}\b", MANUAL)
     offered = getattr(tcexplore, name)
     for described in re.findall(rf"`{name}\((.*?)\)`", MANUAL):
-        arguments = re.findall(r"(?:^|, )(\w+)", described)
-        assert [one for one in inspect.signature(offered).parameters if one in arguments] == arguments
+        by_place, _, by_name = described.partition("*")
+        positional, keywords = (re.findall(r"(?:^|, )(\w+)", part) for part in (by_place, by_name))
+        signature = inspect.signature(offered)
+        assert list(signature.bind_partial(*positional).arguments) == positional
+        signature.bind_partial(*positional, **dict.fromkeys(keywords))
+
+
+def test_settings_take_numpys_numbers(workspace):
+    four, two = np.array([4, 2])
+    tcexplore.train_model(workspace, "themes", "new", tcexplore.TrainingSettings(topics=four, sweeps=two))
+    settings = tcexplore.EvaluationSettings(methods=["frequency"], topics=np.array([4]), folds=two)
+    run = tcexplore.open_run(workspace, tcexplore.run_evaluation(workspace, "themes", settings))
+    assert run.settings == settings
 
 
 def test_other_names_are_not_offered():

@@ -74,6 +74,8 @@ def export(
     from tcexplore.workspace.home import Workspace
 
     ending = output.suffix[1:].lower() if output else ""
+    if not file_format and ending in ("xls", "xlsx"):
+        raise SettingsError("tcexplore writes no workbooks. End the name in .csv, which Excel opens.")
     chosen = file_format or (ending if ending in FORMATS else Format.JSONL)
     with shown_progress() as progress:
         stored = open_corpus(find_corpus(Workspace(), corpus, progress))

@@ -77,7 +77,8 @@ def evaluate(
         seed=seed,
     )
 
-    from tcexplore.workspace.evaluations import open_run, run_evaluation
+    from tcexplore.workspace.evaluating import run_evaluation
+    from tcexplore.workspace.evaluations import open_run
     from tcexplore.workspace.home import Workspace
 
     workspace = Workspace()
@@ -109,7 +110,8 @@ def stored_evaluations(
     as_json: AsJson = False,
 ) -> None:
     """List the stored evaluations, or show one again."""
-    from tcexplore.workspace.evaluations import evaluations, finish_evaluation, newest_first, open_run
+    from tcexplore.workspace.evaluating import finish_evaluation
+    from tcexplore.workspace.evaluations import evaluations, newest_first, open_run
     from tcexplore.workspace.home import Workspace
 
     workspace = Workspace()

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from tcexplore.cli.terminal import json_rows
-from tcexplore.evaluate.diagnostics import suggest_topics
+from tcexplore.evaluate.diagnostics import advise_on_topics, suggest_topics
 from tcexplore.evaluate.folds import RANKED
 from tcexplore.evaluate.results import AnswerKey, MethodResult, describe_rule, summarise
 from tcexplore.evaluate.topic_quality import topic_quality
@@ -101,14 +101,13 @@ def diagnosis_text(findings: dict[str, Any]) -> str:
         if stability
         else "Stability: not measured; add --seeds 2",
     ]
-    if suggested := findings["suggested_topics"]:
+    if findings["suggested_topics"]:
         sweep = pd.DataFrame(findings["sweep"])[["topics", "perplexity", "coherence", "exclusivity", "f2"]]
-        table = _as_text(sweep.dropna(axis=1).rename(columns=str.capitalize))
         lines += [
             "",
-            table,
+            _as_text(sweep.dropna(axis=1).rename(columns=str.capitalize)),
             "",
-            f"Of these, {suggested:,} topics is the fewest that does about as well as any.",
+            advise_on_topics(sweep),
         ]
     return "\n".join(lines)
 

@@ -27,10 +27,10 @@ def topics(
     """List every topic with its words and MeSH headings."""
     from tcexplore.model.explore.ranking import WEIGHTS
     from tcexplore.model.explore.topics import summarise_topics, topic_headings, topic_words
-    from tcexplore.workspace.topic_names import topic_names
+    from tcexplore.workspace.topic_names import with_names
 
     _, trained = opened_model(model)
-    summary = summarise_topics(trained)
+    summary = with_names(summarise_topics(trained), trained.folder)
     result = [
         {
             "topic": topic,
@@ -39,7 +39,7 @@ def topics(
             "words": json_rows(topic_words(trained, topic, top, WEIGHTS[rank])),
             "headings": json_rows(topic_headings(trained, topic, top, WEIGHTS[rank])),
         }
-        for topic, label in (summary["label"].to_dict() | topic_names(trained.folder)).items()
+        for topic, label in summary["label"].to_dict().items()
     ]
     if as_json:
         return print_json(result)
@@ -62,7 +62,7 @@ def heading(
     from tcexplore.model.explore.headings import heading_search, heading_words, topic_given_heading
     from tcexplore.model.explore.ranking import WEIGHTS
     from tcexplore.model.explore.topics import ranked_topics, summarise_topics
-    from tcexplore.workspace.topic_names import topic_names
+    from tcexplore.workspace.topic_names import with_names
 
     workspace, trained = opened_model(model)
     if trained.headings.empty:
@@ -86,7 +86,7 @@ def heading(
     papers = int(trained.headings.at[ui, "papers"])
     if as_json:
         return print_json({"ui": ui, "name": name, "papers": papers, "words": words, "topics": likely})
-    labels = summarise_topics(trained)["label"].to_dict() | topic_names(trained.folder)
+    labels = with_names(summarise_topics(trained), trained.folder)["label"]
     typer.echo(f"{name} ({ui}), papers: {papers:,}")
     typer.echo("Words: " + ", ".join(f"{entry['word']} {entry['p']:.3f}" for entry in words))
     for entry in likely:

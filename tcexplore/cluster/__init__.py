@@ -22,10 +22,10 @@ def connect(address: str, shared_folder: Path) -> Iterator["Cluster"]:
     """
     if not find_spec("distributed"):
         raise ClusterError('A cluster needs Dask. In the folder of tcexplore, run: pip install ".[cluster]"')
-    from tcexplore.cluster.connecting import check_workers, local_client, remote_client
+    from tcexplore.cluster.connecting import check_workers, dask_silenced, local_client, remote_client
     from tcexplore.cluster.work import Cluster
 
-    with local_client() if address == LOCAL else remote_client(address) as client:
+    with dask_silenced(), local_client() if address == LOCAL else remote_client(address) as client:
         cluster = Cluster(client)
         check_workers(cluster, shared_folder)
         yield cluster

@@ -23,6 +23,21 @@ _LOOPBACK = "127.0.0.1"
 
 
 @contextmanager
+def dask_silenced() -> Iterator[None]:
+    """What Dask would log, we raise as a message. The caller's own settings come back afterwards."""
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")  # Word counts go there on purpose.
+            warnings.filterwarnings("ignore", "coroutine 'ActorFuture")  # one that Ctrl+C cut short
+            yield
+    finally:
+        logger.setLevel(level)
+
+
+@contextmanager
 def local_client() -> Iterator[Client]:
     with (
         LocalCluster(
@@ -43,9 +58,6 @@ def local_client() -> Iterator[Client]:
 
 @contextmanager
 def remote_client(address: str) -> Iterator[Client]:
-    warnings.filterwarnings("ignore", "Sending large graph")  # Word counts go there on purpose: see `run`.
-    warnings.filterwarnings("ignore", "coroutine 'ActorFuture")  # one that Ctrl+C cut short
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # What it logs, we raise as a message.
     try:
         client = Client(address, timeout=CONNECT_SECONDS, direct_to_workers=True)
     except (ValueError, TypeError) as error:

@@ -4,13 +4,22 @@ import csv
 import io
 import json
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
 
 from tcexplore.corpus.readers.json_records import HEADING_DETAILS
 from tcexplore.corpus.record import PREDICTED, Heading, Record
+from tcexplore.corpus.schema import SCHEMA, extra_columns, to_records
+from tcexplore.corpus.selection import in_blocks
 from tcexplore.corpus.stored import Corpus
 from tcexplore.progress import Progress, Step, no_progress
 from tcexplore.spreadsheet import as_text_cell
+
+Batches = Callable[[Sequence[str]], Iterator[pa.RecordBatch]]
+"""Streams some columns of the papers to export."""
 
 # Scripts depend on these, so they come first.
 _FIRST_KEYS = ("pmid", "title", "abstract", "journal", "year", "mesh")
@@ -36,17 +45,33 @@ _CSV_COLUMNS: dict[str, Callable[[Record], object]] = {
 
 
 def export_corpus(
-    corpus: Corpus, file_format: str, file: IO[bytes], progress: Progress = no_progress
+    corpus: Corpus,
+    file_format: str,
+    file: IO[bytes],
+    progress: Progress = no_progress,
+    *,
+    rows: np.ndarray | None = None,
 ) -> None:
-    """`file_format` is a key of `FORMATS`. The text is UTF-8 on every system."""
-    for done, text in enumerate(FORMATS[file_format](corpus)):
+    """All papers, or these `rows` in their order. `file_format` is a key of `FORMATS`; the text is UTF-8."""
+
+    def batches(columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
+        if rows is None:
+            return corpus.batches(columns)
+        blocks = in_blocks(rows, "Exporting", no_progress)
+        return chain.from_iterable(corpus.take(block, columns).to_batches() for block in blocks)
+
+    for done, text in enumerate(FORMATS[file_format](batches)):
         if done % 1000 == 0:
-            progress(Step("Exporting", done, len(corpus)))
+            progress(Step("Exporting", done, len(corpus if rows is None else rows)))
         file.write(text.encode())
 
 
-def _json_lines(corpus: Corpus) -> Iterator[str]:
-    for batch in corpus.batches():
+def _records(batches: Batches) -> Iterator[Record]:
+    return chain.from_iterable(map(to_records, batches(SCHEMA.names)))
+
+
+def _json_lines(batches: Batches) -> Iterator[str]:
+    for batch in batches(SCHEMA.names):
         for row in batch.to_pylist():
             row[HEADING_DETAILS] = row.pop("headings")
             row["mesh"] = list(dict.fromkeys(heading["name"] for heading in row[HEADING_DETAILS]))
@@ -54,18 +79,13 @@ def _json_lines(corpus: Corpus) -> Iterator[str]:
             yield json.dumps(dict.fromkeys(_FIRST_KEYS) | row) + "\n"
 
 
-def _csv(corpus: Corpus) -> Iterator[str]:
-    extras = _extra_columns(corpus)
+def _csv(batches: Batches) -> Iterator[str]:
+    extras = extra_columns(batches(["extra"]))
     taken = set(map(str.casefold, _CSV_COLUMNS))
     titles = [f"{name} (extra)" if name.casefold() in taken else name for name in extras]
     yield "\ufeff" + csv_line([*_CSV_COLUMNS, *titles])  # Without the byte-order mark Excel garbles accents.
-    for record in corpus:
+    for record in _records(batches):
         yield csv_line([*(cell(record) for cell in _CSV_COLUMNS.values()), *map(record.extra.get, extras)])
-
-
-def _extra_columns(corpus: Corpus) -> list[str]:
-    names = (name for batch in corpus.batches(["extra"]) for name in batch["extra"].keys.unique().to_pylist())
-    return list(dict.fromkeys(names))
 
 
 def csv_line(cells: list[Any]) -> str:
@@ -74,8 +94,8 @@ def csv_line(cells: list[Any]) -> str:
     return line.getvalue()
 
 
-def _ris(corpus: Corpus) -> Iterator[str]:
-    return map(ris_entry, corpus)
+def _ris(batches: Batches) -> Iterator[str]:
+    return map(ris_entry, _records(batches))
 
 
 def ris_entry(record: Record, notes: Sequence[str] = ()) -> str:
@@ -123,4 +143,4 @@ def _medline_notation(heading: Heading) -> str:
     return "/".join("*" * major + name for name, major in parts)
 
 
-FORMATS: dict[str, Callable[[Corpus], Iterator[str]]] = {"jsonl": _json_lines, "csv": _csv, "ris": _ris}
+FORMATS: dict[str, Callable[[Batches], Iterator[str]]] = {"jsonl": _json_lines, "csv": _csv, "ris": _ris}

@@ -43,9 +43,13 @@ class HeadingDetails:
         )
 
 
+def has_heading_details(corpus: Corpus) -> bool:
+    return is_derived(_folder(corpus))
+
+
 @lru_cache(maxsize=3)
 def heading_details(corpus: Corpus) -> HeadingDetails:
-    stored = is_derived(_folder(corpus))
+    stored = has_heading_details(corpus)
     return HeadingDetails(
         corpus, load_sparse(_folder(corpus), "entries") if stored else _read(corpus, no_progress)
     )

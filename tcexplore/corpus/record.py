@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-# The indexing method of a record whose headings a recommender chose.
+# The indexing method of a record whose headings a recommender chose. It is stored, so it must never change.
 PREDICTED = "Predicted by tcexplore"
 
 

@@ -1,6 +1,6 @@
 """A record as a Parquet row, and back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
@@ -32,6 +32,11 @@ def to_table(records: Sequence[Record]) -> pa.Table:
 
 def to_records(table: pa.Table | pa.RecordBatch) -> list[Record]:
     return [_record(row) for row in table.to_pylist()]
+
+
+def extra_columns(batches: Iterable[pa.RecordBatch]) -> list[str]:
+    """The columns that imported tables had beyond a citation's own, in the order first met."""
+    return list(dict.fromkeys(name for batch in batches for name in batch["extra"].keys.unique().to_pylist()))
 
 
 def _record(row: dict[str, Any]) -> Record:

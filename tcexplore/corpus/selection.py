@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz import process
@@ -72,13 +71,6 @@ def select_rows(
         ids = set().union(*map(mesh.subtree, criteria.headings))
         rows = np.intersect1d(rows, corpus.rows_with(list(ids)))
     return _with_words(corpus, rows, criteria.words, progress) if criteria.words else rows
-
-
-def journal_counts(corpus: Corpus) -> pd.Series:
-    """Papers by journal, commonest first."""
-    counts = pc.value_counts(corpus.column("journal"))
-    journals = pd.Series(counts.field("counts").to_numpy(), index=counts.field("values").to_pylist())
-    return journals.drop("", errors="ignore").sort_values(ascending=False, kind="stable")
 
 
 def in_blocks(rows: np.ndarray, stage: str, progress: Progress) -> Iterator[np.ndarray]:

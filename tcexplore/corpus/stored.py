@@ -15,7 +15,7 @@ from tcexplore.corpus.record import Record
 from tcexplore.corpus.schema import SCHEMA, to_records
 from tcexplore.corpus.writer import part_name
 from tcexplore.errors import NotFoundError
-from tcexplore.storage import load_sparse, read_manifest, verify_files
+from tcexplore.storage import load_sparse, verified_manifest
 
 # A paper with no PMID goes by its row, which a version never changes.
 _ROW_KEY = "row-"
@@ -30,8 +30,7 @@ class Corpus:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.manifest = read_manifest(folder, "corpus")
-        verify_files(folder, self.manifest)
+        self.manifest = verified_manifest(folder, "corpus")
         self._part_starts = np.cumsum([0, *self.manifest["part_sizes"]])
         self._footers: dict[int, pq.FileMetaData] = {}
 

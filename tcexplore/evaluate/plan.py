@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from tcexplore.corpus.facts import facts
 from tcexplore.corpus.stored import Corpus
 from tcexplore.errors import SettingsError
 from tcexplore.evaluate.settings import EvaluationSettings, SplitBy
@@ -58,7 +59,7 @@ def plan_evaluation(corpus: Corpus, mesh: Mesh, settings: EvaluationSettings) ->
         _check_size(len(rows), settings.folds)
         folds = random_folds(len(rows), settings.folds, settings.seed)
         return Plan(corpus, space, labels, rows, folds, left_out, None)
-    years = corpus.column("year").fill_null(0).to_numpy()
+    years = facts(corpus).years
     rows, left_out = _meeting(needs | {"no year": years > 0})
     test_from = _first_test_year(years[rows], settings.test_from)
     folds = np.where(years[rows] >= test_from, 0, NEVER_TESTED)

@@ -1,12 +1,12 @@
 """What a user chooses before an evaluation. Light to import."""
 
-from collections.abc import Mapping
+import re
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from typing import Any, Self
+from typing import Any
 
 from tcexplore.errors import SettingsError
-from tcexplore.model.settings import TrainingSettings, check_whole_number
+from tcexplore.model.settings import TrainingSettings, check_whole_number, make_storable
 from tcexplore.recommend.registry import METHODS, Labels, Method, find_labels, find_method
 
 MAX_FOLDS = 20
@@ -38,7 +38,7 @@ class Contender:
     training: TrainingSettings
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class EvaluationSettings:
     """The defaults are the standard run.
 
@@ -56,6 +56,12 @@ class EvaluationSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        make_storable(self)
+        if not (isinstance(self.methods, tuple) and isinstance(self.topics, tuple)):
+            raise SettingsError("Give the methods and the numbers of topics as lists, such as topics=[300].")
+        if self.split not in list(SplitBy):
+            raise SettingsError(f"There is no split “{self.split}”. Choose {' or '.join(SplitBy)}.")
+        object.__setattr__(self, "split", SplitBy(self.split))
         object.__setattr__(self, "labels", find_labels(self.labels))
         if not self.methods:
             raise SettingsError("Choose at least one method.")
@@ -68,11 +74,6 @@ class EvaluationSettings:
         check_whole_number("The number of folds", self.folds, 2, MAX_FOLDS)
         if self.test_from is not None and self.split != SplitBy.YEAR:
             raise SettingsError("A first year to test needs a split by year. Add --split year.")
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        kinds = {"labels": Labels, "split": SplitBy, "methods": tuple, "topics": tuple}
-        return cls(**{name: kinds[name](value) if name in kinds else value for name, value in stored.items()})
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"methods": list(self.methods), "topics": list(self.topics)}
@@ -101,4 +102,8 @@ def whole_numbers(text: str, what: str) -> tuple[int, ...]:
     parts = text.replace(",", " ").split()
     if not parts or not all(part.isdecimal() and len(part) < 10 for part in parts):
         raise SettingsError(f"Give {what} as whole numbers with commas between them, such as 300,600.")
+    if grouped := re.search(r"(?<!\d)(?:1,\d{3}|2,000)(?!\d)", text):
+        raise SettingsError(
+            f"Write {grouped[0]} without its comma, or with a space after it if you mean two."
+        )
     return tuple(dict.fromkeys(map(int, parts)))

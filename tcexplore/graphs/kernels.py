@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from tcexplore.errors import SettingsError
+from tcexplore.model.signals import ones, with_values
 
 MAX_KERNEL_PAPERS = 5_000
 _BLOCK_CELLS = 2_500_000
@@ -41,7 +42,7 @@ def kernel_matrix(kernel: Kernel, first: Edges, second: Edges) -> np.ndarray:
 
 def jaccard(first: sparse.csr_array, second: sparse.csr_array) -> np.ndarray:
     """Shared edges over all edges, for each row of `first` and of `second`; 0 where either has none."""
-    shared = _products(_pattern(first), _pattern(second))
+    shared = _products(ones(first), ones(second))
     either = np.add.outer(*(np.diff(rows.indptr).astype(np.float32) for rows in (first, second)))
     either -= shared
     return np.divide(shared, either, out=shared, where=either > 0)
@@ -57,15 +58,7 @@ KERNELS: dict[str, Kernel] = {"jaccard": jaccard, "cosine": cosine}
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     norms = np.repeat(np.sqrt(matrix.multiply(matrix).sum(axis=1)), np.diff(matrix.indptr))
-    return _with_values(matrix, np.divide(matrix.data, norms, out=np.zeros(len(norms)), where=norms > 0))
-
-
-def _pattern(matrix: sparse.csr_array) -> sparse.csr_array:
-    return _with_values(matrix, np.ones(matrix.nnz))
-
-
-def _with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    return sparse.csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+    return with_values(matrix, np.divide(matrix.data, norms, out=np.zeros(len(norms)), where=norms > 0))
 
 
 def _products(first: sparse.csr_array, second: sparse.csr_array) -> np.ndarray:

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import urlencode
 
 CATEGORIES = {
     "A": "Anatomy",
@@ -34,6 +35,11 @@ def fold(name: str) -> str:
     if not name.isascii():
         name = _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).replace("’", "'")
     return " ".join(name.casefold().split())
+
+
+def mesh_browser_address(ui: str) -> str:
+    """The descriptor's page at NLM."""
+    return f"https://meshb.nlm.nih.gov/record/ui?{urlencode({'ui': ui})}"
 
 
 @dataclass(frozen=True, slots=True)

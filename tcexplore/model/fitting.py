@@ -82,7 +82,6 @@ class Fitting:
 
     def _fit(self, start: _Start, progress: Progress, cluster: "Cluster | None" = None) -> Fitted:
         progress(Step(COMPILING))
-        compile_kernels()
         furthest = losses = 0
 
         def watch(step: Step) -> None:
@@ -96,6 +95,7 @@ class Fitting:
                 try:
                     chain = self._chain(start, map_shards, cluster)
                     with closing(chain.shards):
+                        chain.shards.prepare(compile_kernels)
                         return self._run(self._training(start, chain), watch)
                 except WorkerLostError:
                     if (losses := losses + 1) > _LOSSES_WITHOUT_GAIN:

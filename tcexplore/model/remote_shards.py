@@ -1,6 +1,6 @@
 """A chain's shards on a cluster's workers, where they stay. A sweep exchanges only changes to counts."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import chain, islice
@@ -47,6 +47,9 @@ class RemoteShards:
         self._workers = cluster.residents(partial(WorkerShards, layout), n_parts)
         self._shares = shares_of_shards(n_parts, self._workers.threads)
         self._pending = _summed(joined(self._workers.call_each("start", self._dealt(parts))))
+
+    def prepare(self, work: Callable[[], None]) -> None:
+        self._workers.call("prepare", work)
 
     def sweep(self, sweep: Sweep) -> None:
         self._pending = _summed(joined(self._workers.call("sweep", self._pending, sweep)))

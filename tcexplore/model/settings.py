@@ -1,9 +1,10 @@
 """What a user chooses before training. Light to import: neither numba nor scikit-learn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
 from types import MappingProxyType
+from typing import Any
 
 from tcexplore.errors import SettingsError
 from tcexplore.parallel import MAX_THREADS
@@ -15,6 +16,7 @@ MAX_SHARDS = 1_024
 MAX_CHAINS = 16
 # Within this range no float32 weight in the sampler can overflow or round to zero.
 MIN_PRIOR, MAX_PRIOR = 1e-6, 1e3
+_PAPERS_PER_TOPIC, _FEWEST_TOPICS = 50, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,7 @@ PRESETS: Mapping[str, Preset] = MappingProxyType(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class TrainingSettings:
     """All but `threads` decide the result.
 
@@ -80,10 +82,28 @@ class TrainingSettings:
             check_whole_number("The number of threads", self.threads, 1, MAX_THREADS)
         if self.shards is not None:
             check_whole_number("The number of shards", self.shards, 1, MAX_SHARDS)
+        make_storable(self)
 
     @property
     def total_sweeps(self) -> int:
         return PRESETS[self.preset].sweeps if self.sweeps is None else self.sweeps
+
+
+def make_storable(settings: Any) -> None:
+    """NumPy's numbers, as a script's loop may give them, become Python's: JSON cannot hold the former."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, tuple | list):
+            return tuple(map(plain, value))
+        return plain(value.tolist()) if hasattr(value, "tolist") else value
+
+    for field in fields(settings):
+        object.__setattr__(settings, field.name, plain(getattr(settings, field.name)))
+
+
+def topics_for(abstracts: int) -> int:
+    """How many topics to learn when nobody is asked."""
+    return min(max(round(abstracts / _PAPERS_PER_TOPIC), _FEWEST_TOPICS), TrainingSettings().topics)
 
 
 def check_whole_number(what: str, value: object, low: int, high: int) -> None:

@@ -1,6 +1,6 @@
 """The shards of a chain that lie in one process, with that process's copy of the whole corpus's counts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from queue import Empty, SimpleQueue
@@ -56,6 +56,9 @@ class Sweep(NamedTuple):
 class Shards(Protocol):
     """All shards of a chain, wherever they lie. Lists have an entry a shard, in order."""
 
+    def prepare(self, work: Callable[[], None]) -> None:
+        """Run `work` in each process that holds shards."""
+
     def sweep(self, sweep: Sweep) -> None: ...
 
     def term_counts(self) -> list[sparse.csr_array]:
@@ -80,6 +83,9 @@ class ShardGroup:
         self.tables = layout.empty_tables()
         self._layout, self._map = layout, map_shards
         self._spare_tables: SimpleQueue[Tables] = SimpleQueue()
+
+    def prepare(self, work: Callable[[], None]) -> None:
+        work()
 
     def take(self, parts: Iterable[Part]) -> None:
         for number, words, headings in parts:

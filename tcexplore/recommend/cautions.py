@@ -1,16 +1,26 @@
 """Signs that a text is unlike the papers that a model learned from."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
 from tcexplore.mesh.matching import mesh_matcher
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.recommend.answers import Recommendation
 from tcexplore.recommend.ensemble.reading import title_end
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.scorer import Scorer
+from tcexplore.wording import year_span
 
 _USUAL_SHARE_KNOWN = 0.75
 _LIKELY = 0.3
 _FEWEST_WORDS = 10
 _YEARS_OF_DRIFT = 15
+
+
+def with_cautions(
+    model: TrainedModel, scorer: Scorer, answers: Iterable[Recommendation]
+) -> Iterator[Recommendation]:
+    return (replace(answer, caution=caution(model, scorer, answer)) for answer in answers)
 
 
 def caution(model: TrainedModel, scorer: Scorer, answer: Recommendation) -> str:
@@ -30,7 +40,7 @@ def caution(model: TrainedModel, scorer: Scorer, answer: Recommendation) -> str:
     if years and record.year and record.year > years[1] + _YEARS_OF_DRIFT:
         signs.append(f"the text is from {record.year}")
     if signs:
-        period = f" ({'–'.join(map(str, dict.fromkeys(years)))})" if years else ""
+        period = f" ({year_span(years)})" if years else ""
         return (
             f"This text is unlike the model's corpus{period}: {', and '.join(signs)}. A newer corpus, or one "
             "closer to its subject, would do better."

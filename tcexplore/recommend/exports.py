@@ -17,7 +17,7 @@ from tcexplore.recommend.answers import Recommendation
 from tcexplore.recommend.decisions import Decision
 
 _QUERY_HEADINGS = 3
-_CSV_COLUMNS = ("id", "title", "ui", "name", "tree_number", "score", "decision", "note", "error")
+_CSV_COLUMNS = ("id", "title", "ui", "name", "tree_number", "score", "decision", "note", "error", "caution")
 
 Answers = Iterable[Recommendation]
 
@@ -58,7 +58,7 @@ def _rows(headings: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def _remarks(answer: Recommendation) -> dict[str, str]:
-    remarks = {"note": answer.submission.note, "error": answer.problem}
+    remarks = {"note": answer.submission.note, "error": answer.problem, "caution": answer.caution}
     return {key: text for key, text in remarks.items() if text}
 
 

@@ -6,12 +6,12 @@ from tcexplore.corpus.stored import Corpus
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import notice
 from tcexplore.ui.session import OpenModel
-from tcexplore.wording import counted
+from tcexplore.wording import counted, year_span
 from tcexplore.workspace.corpora import is_sample
 
 
 def years_covered(corpus: Corpus) -> str:
-    return "–".join(dict.fromkeys(map(str, corpus.manifest["years"] or [])))
+    return year_span(corpus.manifest["years"])
 
 
 def describe_training(view: OpenModel) -> str:

@@ -1,6 +1,8 @@
 """The download under every table and plot."""
 
+import io
 from collections.abc import Callable
+from typing import IO
 
 import pandas as pd
 import streamlit as st
@@ -19,6 +21,16 @@ def download(content: Callable[[], bytes | str], file_name: str, label: str, key
         type="tertiary",
         icon=":material/download:",
     )
+
+
+def written(write: Callable[[IO[bytes]], None]) -> Callable[[], bytes]:
+    """The `content` of a download, from a function that writes a file."""
+
+    def content() -> bytes:
+        write(file := io.BytesIO())
+        return file.getvalue()
+
+    return content
 
 
 def download_table(

@@ -1,7 +1,6 @@
 """The parts of the Heading page."""
 
 from collections.abc import Sequence
-from urllib.parse import urlencode
 
 import numpy as np
 import streamlit as st
@@ -9,21 +8,24 @@ from markupsafe import Markup
 
 from tcexplore.mesh.check_tags import CHECK_TAGS
 from tcexplore.mesh.search import HeadingMatch
-from tcexplore.mesh.vocabulary import CATEGORIES, Mesh
-from tcexplore.model.explore.headings import mixture_words, narrower_headings
+from tcexplore.mesh.vocabulary import CATEGORIES, Mesh, mesh_browser_address
+from tcexplore.model.explore.headings import heading_name, mixture_words, narrower_headings, related_headings
 from tcexplore.model.explore.network import heading_network
+from tcexplore.model.explore.papers import papers_of_heading
 from tcexplore.model.explore.topics import ranked_topics
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.cloud import word_cloud
-from tcexplore.ui.controls import ranking_weight
+from tcexplore.ui.controls import choice, ranking_weight
 from tcexplore.ui.downloads import download_table
 from tcexplore.ui.drawing.network import draw_network
-from tcexplore.ui.links import heading_link, link, outside_link, url
-from tcexplore.ui.lists import HEADING, show_topic_shares, ways_on
+from tcexplore.ui.links import heading_link, link, link_here, outside_link, url
+from tcexplore.ui.lists import HEADING, show_papers, show_topic_shares, ways_on
 from tcexplore.ui.markup import caption, chips, joined, section, title, write
 from tcexplore.ui.session import OpenModel
-from tcexplore.ui.tables import bar_column, paged, show_table
+from tcexplore.ui.tables import Column, bar_column, paged, show_table
 from tcexplore.wording import counted
+
+_SCOPES = ["This heading", "With narrower headings"]
 
 
 def describe_heading(view: OpenModel, ui: str) -> Markup:
@@ -32,7 +34,7 @@ def describe_heading(view: OpenModel, ui: str) -> Markup:
             f"{counted(view.corpus.headings['papers'].get(ui, 0), 'paper')} in this corpus",
             "check tag" if ui in CHECK_TAGS else "",
             ways_on(with_heading=ui),
-            outside_link("MeSH Browser", f"https://meshb.nlm.nih.gov/record/ui?{urlencode({'ui': ui})}"),
+            outside_link("MeSH Browser", mesh_browser_address(ui)),
         ]
     )
     descriptor = view.mesh.get(ui)
@@ -97,6 +99,42 @@ def show_network(view: OpenModel, ui: str) -> None:
     with st.container(gap="xxsmall"):
         section("Network", "A line leads to the papers that carry both headings.", drawing)
         download_table(network.table, f"{ui}-network")
+
+
+def show_related(view: OpenModel, ui: str) -> None:
+    shared = Column("Shared papers", lambda row: link(f"{row.shared:,}", "heading", ui=ui, also=row.ui), True)
+    show_table(
+        related_headings(view.corpus, ui, 10),
+        [HEADING, shared],
+        f"{ui}-related",
+        title="Related headings",
+        explanation="Most often given to the same papers, for how common they are.",
+        empty="None in this corpus.",
+    )
+
+
+def show_heading_papers(view: OpenModel, ui: str) -> None:
+    rows = view.corpus.rows_with([ui])
+    with_narrower = view.corpus.rows_with(list(view.mesh.subtree(ui))) if ui in view.mesh else rows
+    section("Papers", "The most typical of the heading come first.")
+    if not len(rows) or (len(with_narrower) > len(rows) and choice("Show", _SCOPES, "scope") == _SCOPES[1]):
+        rows = with_narrower
+    show_papers(papers_of_heading(view.model, ui, rows), f"{ui}-papers", empty="None in this corpus.")
+
+
+def show_shared_papers(view: OpenModel, ui: str, other: str) -> None:
+    rows = np.intersect1d(view.corpus.rows_with([ui]), view.corpus.rows_with([other]))
+    show_papers(
+        papers_of_heading(view.model, ui, rows),
+        f"{ui}-{other}-papers",
+        title=f"Papers that also carry {heading_name(view.corpus, view.mesh, other)}",
+        explanation=joined(
+            [
+                link_here("Back to the whole heading", also=None, page=None),
+                ways_on(only_heading=f"{ui},{other}"),
+            ]
+        ),
+    )
 
 
 def show_other_matches(query: str, matches: Sequence[HeadingMatch]) -> None:

@@ -1,6 +1,7 @@
 """A background job on a page: progress while it runs, the outcome when it has ended."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -8,8 +9,17 @@ from markupsafe import Markup
 from tcexplore.ui import session
 from tcexplore.ui.figures import likelihood_curve
 from tcexplore.ui.links import link
-from tcexplore.ui.markup import notice, write
-from tcexplore.workspace.jobs import Job, Status, cancel_job, dismiss_job, read_job
+from tcexplore.ui.markup import errors_as_notices, notice, write
+from tcexplore.workspace.jobs import (
+    Job,
+    Status,
+    cancel_job,
+    dismiss_job,
+    latest_job,
+    read_job,
+    restart_job,
+    start_job,
+)
 
 
 def _open_model(job: Job) -> None:
@@ -33,6 +43,26 @@ def show_job(job: Job, on_done: Callable[[Job], None] = _open_model, *, dismissa
         if dismissable and not session.workspace().read_only:
             args = (session.workspace(), job)
             st.button("Dismiss", key=f"dismiss-{job.id}", type="tertiary", on_click=dismiss_job, args=args)
+
+
+def show_needed_job(job: Job) -> None:
+    """A `needed_job`, which cannot be dismissed, only started again."""
+    show_job(job, lambda _: notice("Finished.", "success"), dismissable=False)
+    if not job.status.is_active:
+        arguments = (session.workspace(), job)
+        st.button("Start again", type="primary", on_click=restart_job, args=arguments)
+
+
+def offer_job(label: str, task: str, title: str, arguments: dict[str, Any]) -> None:
+    """A button that starts the job, and gives way to it while it runs."""
+    workspace = session.workspace()
+    job = latest_job(workspace, task, arguments)
+    if job and job.status.state != "done":
+        show_job(job)
+    if not (job and job.status.is_active) and st.button(label, type="primary", disabled=workspace.read_only):
+        with errors_as_notices():
+            start_job(workspace, task, title, arguments)
+            st.rerun()
 
 
 @st.fragment(run_every=1)

@@ -52,5 +52,9 @@ def outside_link(text: str, address: str) -> Markup:
     return Markup('<a href="{}" target="_blank" rel="noopener noreferrer">{} ↗</a>').format(address, text)
 
 
+def pubmed_search_link(text: str, query: str) -> Markup:
+    return outside_link(text, f"https://pubmed.ncbi.nlm.nih.gov/?{urlencode({'term': query})}")
+
+
 def pubmed_link(pmid: str) -> Markup:
     return outside_link(f"PubMed {pmid}", f"https://pubmed.ncbi.nlm.nih.gov/{quote(pmid, safe='')}/")

@@ -11,7 +11,9 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse
 from starlette.routing import Route
 
+from tcexplore.errors import TcexploreError
 from tcexplore.resources import APP_ROOT, VIS_NETWORK, installed_file
+from tcexplore.ui.markup import notice
 
 # The browser must draw a cloud in the very font that it was laid out with. wordcloud brings matplotlib.
 CLOUD_FONT = installed_file("matplotlib", "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf")
@@ -56,6 +58,9 @@ def wait_until_warm() -> None:
 
 def report_fault(error: Exception) -> bool:
     """Streamlit has already logged the traceback."""
+    if isinstance(error, TcexploreError):  # From a button's callback, which runs before any page.
+        notice(f"{error} Reload the page to go on.", "error")
+        return True
     st.error(
         "This page ran into a fault in tcexplore. Nothing stored was changed. Reload the page; if it "
         "happens again, please report it with the lines printed where you started tcexplore."

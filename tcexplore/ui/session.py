@@ -17,11 +17,11 @@ from tcexplore.model.explore.topics import summarise_topics
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.storage import sealed_at
 from tcexplore.workspace.home import READ_ONLY_VARIABLE, Workspace
-from tcexplore.workspace.jobs import Job, list_jobs, start_job
+from tcexplore.workspace.jobs import Job, needed_job
 from tcexplore.workspace.models import open_model, pinned_corpus
 from tcexplore.workspace.shelf import SAMPLE, Entry
 from tcexplore.workspace.tasks.training import BUILD_SAMPLE
-from tcexplore.workspace.topic_names import topic_names
+from tcexplore.workspace.topic_names import with_names
 
 MODELS_HELD = 3
 
@@ -54,10 +54,7 @@ class OpenModel:
 
     @property
     def topics(self) -> pd.DataFrame:
-        """`summarise_topics`, with the names that users gave as labels."""
-        names = topic_names(self.entry.folder)
-        labels = [names.get(topic, label) for topic, label in self.automatic_topics["label"].items()]
-        return self.automatic_topics.assign(label=labels)
+        return with_names(self.automatic_topics, self.entry.folder)
 
     @cached_property
     def heading_search(self) -> HeadingSearch:
@@ -98,11 +95,7 @@ def load(entry: Entry) -> OpenModel:
 
 
 def sample_job() -> Job:
-    """The job that builds the sample, started unless its last try was stopped and is still on show."""
-    latest = next(iter(list_jobs(workspace(), BUILD_SAMPLE)), None)
-    if latest and latest.status.state != "done":
-        return latest
-    return start_job(workspace(), BUILD_SAMPLE, "Building the sample", {})
+    return needed_job(workspace(), BUILD_SAMPLE, "Building the sample", {})
 
 
 @lru_cache(maxsize=MODELS_HELD)

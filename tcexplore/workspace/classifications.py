@@ -13,7 +13,7 @@ from tcexplore.graphs.classify.results import Results
 from tcexplore.graphs.classify.settings import ClassifySettings
 from tcexplore.graphs.ontology import Ontology
 from tcexplore.progress import Progress, no_progress
-from tcexplore.storage import DamagedError, read_manifest, verify_files, write_manifest
+from tcexplore.storage import DamagedError, verified_manifest, write_manifest
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.graphs import derived_name
 from tcexplore.workspace.home import Workspace
@@ -62,10 +62,13 @@ def run_classification(
 
 def open_classification(corpus: Entry, entry: Entry) -> Classification:
     try:
-        manifest = read_manifest(entry.folder, _KIND)
-        verify_files(entry.folder, manifest)
+        return _read(corpus, entry)
     except DamagedError as error:
         raise StorageError(f"This classification is damaged. {error} Run it again.") from error
+
+
+def _read(corpus: Entry, entry: Entry) -> Classification:
+    manifest = verified_manifest(entry.folder, _KIND)
     papers = pd.read_parquet(entry.folder / _PAPERS)
     return Classification(
         entry,
@@ -81,8 +84,8 @@ def readable_classifications(workspace: Workspace, corpus: Entry) -> list[Classi
     """Newest first. A damaged one says so when it is asked for by its id."""
     runs = []
     for entry in classifications(workspace, corpus).entries():
-        with suppress(StorageError):
-            runs.append(open_classification(corpus, entry))
+        with suppress(DamagedError):
+            runs.append(_read(corpus, entry))
     return sorted(runs, key=lambda run: run.created, reverse=True)
 
 

@@ -25,6 +25,10 @@ def check_corpus_name(name: str) -> str:
     return name
 
 
+def check_new_corpus_name(workspace: Workspace, name: str) -> str:
+    return workspace.corpora.require_free(check_corpus_name(name))
+
+
 def store_corpus(
     workspace: Workspace,
     name: str,

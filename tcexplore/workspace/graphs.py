@@ -11,7 +11,7 @@ from tcexplore.graphs.maker import GraphMaker
 from tcexplore.graphs.ontology import Ontology
 from tcexplore.graphs.settings import GraphSettings
 from tcexplore.progress import Progress, no_progress
-from tcexplore.storage import DamagedError, read_manifest, verify_files, write_manifest
+from tcexplore.storage import DamagedError, read_manifest, verified_manifest, write_manifest
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.shelf import Entry, Shelf
@@ -80,5 +80,5 @@ def _survey(corpus: Entry, checksum: str, ontology: Ontology, settings: GraphSet
 
 @lru_cache(maxsize=2)
 def _load(folder: Path, checksum: str) -> GraphIndex:
-    verify_files(folder, read_manifest(folder, _INDEX))
+    verified_manifest(folder, _INDEX)
     return GraphIndex.load(folder)

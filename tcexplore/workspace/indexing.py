@@ -18,8 +18,14 @@ from tcexplore.recommend.audit import audit
 from tcexplore.recommend.examples import BATCH_SIZE
 from tcexplore.recommend.inputs import Submission
 from tcexplore.recommend.predicted import indexed_papers, predicted_papers
-from tcexplore.storage import DamagedError, now, read_manifest, verify_files, write_manifest
-from tcexplore.workspace.corpora import check_corpus_name, open_corpus, store_corpus
+from tcexplore.storage import (
+    DamagedError,
+    now,
+    read_manifest,
+    verified_manifest,
+    write_manifest,
+)
+from tcexplore.workspace.corpora import check_new_corpus_name, open_corpus, store_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.recommenders import find_ensemble, publish_into
 from tcexplore.workspace.recommending import Recommender
@@ -36,7 +42,7 @@ def check_indexing(workspace: Workspace, source: Entry, name: str) -> str:
     counts = read_manifest(source.folder, "corpus")
     if indexed_papers(counts) == counts["records"]:
         raise SettingsError(f"Every paper of “{source.name}” is indexed already. Audit its indexing instead.")
-    return workspace.corpora.require_free(check_corpus_name(name))
+    return check_new_corpus_name(workspace, name)
 
 
 def index_corpus(
@@ -77,7 +83,7 @@ def stored_audit(model: TrainedModel, corpus: Entry) -> pd.DataFrame | None:
     """The table of `audit`; None if there is none yet, or it is damaged."""
     folder = audit_folder(model, corpus)
     with suppress(DamagedError):
-        verify_files(folder, read_manifest(folder, "audit"))
+        verified_manifest(folder, "audit")
         return pd.read_parquet(folder / _AUDIT)
     return None
 

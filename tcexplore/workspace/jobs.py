@@ -89,6 +89,24 @@ def list_jobs(workspace: Workspace, *tasks: str) -> list[Job]:
     return sorted((job for job in jobs if not tasks or job.task in tasks), key=lambda job: -job.created)
 
 
+def latest_job(workspace: Workspace, task: str, arguments: Mapping[str, Any]) -> Job | None:
+    return next((job for job in list_jobs(workspace, task) if job.arguments == arguments), None)
+
+
+def needed_job(workspace: Workspace, task: str, title: str, arguments: Mapping[str, Any]) -> Job:
+    """For a result that is missing. A job that was cancelled or failed is not started again unasked."""
+    if job := latest_job(workspace, task, arguments):
+        if job.status.state != "done":
+            return job
+        dismiss_job(workspace, job)
+    return start_job(workspace, task, title, arguments)
+
+
+def restart_job(workspace: Workspace, job: Job) -> None:
+    start_job(workspace, job.task, job.title, job.arguments)
+    dismiss_job(workspace, job)
+
+
 def read_job(folder: Path) -> Job:
     request = read_json(folder / REQUEST)
     status = _stored_status(folder)

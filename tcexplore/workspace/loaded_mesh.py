@@ -8,7 +8,7 @@ from pathlib import Path
 from tcexplore.errors import StorageError
 from tcexplore.mesh.table import read_table
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.storage import read_manifest, verify_files
+from tcexplore.storage import verified_manifest
 from tcexplore.workspace.shelf import Shelf
 
 NAME, TABLE = "MeSH", "mesh.parquet"
@@ -32,7 +32,7 @@ def loaded_mesh(shelf: Shelf) -> Mesh | None:
 def _read(folder: Path, stored_at: int) -> Mesh | None:
     """`stored_at` tells a table from a removed one that had its folder."""
     try:
-        verify_files(folder, read_manifest(folder, NAME))
+        verified_manifest(folder, NAME)
         return read_table(folder / TABLE)
     except StorageError:
         logging.getLogger(__name__).warning(DAMAGED)

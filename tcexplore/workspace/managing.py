@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tcexplore.errors import SettingsError, StorageError
-from tcexplore.storage import read_manifest, verify_files
+from tcexplore.storage import read_manifest, verified_manifest
 from tcexplore.workspace.corpora import CHANGING
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs import list_jobs
@@ -98,7 +98,7 @@ def delete_corpus(workspace: Workspace, corpus: Entry, *, with_models: bool = Fa
 def find_damage(entry: Entry, kind: str) -> str | None:
     """Unlike a summary, this reads the files."""
     try:
-        verify_files(entry.folder, read_manifest(entry.folder, kind))
+        verified_manifest(entry.folder, kind)
     except StorageError as error:
         return str(error)
     return None

@@ -30,8 +30,7 @@ from tcexplore.storage import (
     MANIFEST,
     read_json,
     read_manifest,
-    verify_files,
-    write_json,
+    verified_manifest,
     write_manifest,
 )
 from tcexplore.workspace.archive import MODEL_CONTENTS, is_model_file, unzip
@@ -39,7 +38,7 @@ from tcexplore.workspace.corpora import CHANGING
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.models import check_model_name, open_model, pinned_corpus
 from tcexplore.workspace.shelf import Entry, clean_name
-from tcexplore.workspace.topic_names import NAMES_FILE, topic_names
+from tcexplore.workspace.topic_names import store_topic_names, topic_names
 
 SUFFIX = ".tcmodel"
 _RECOMMENDERS = "recommenders"
@@ -98,7 +97,7 @@ def import_model(
             model = TrainedModel(unpacked / "model", Corpus(papers))
             _check_fit(model)
             for recommender in _recommenders(model.folder):
-                verify_files(recommender, read_manifest(recommender, "recommender"))
+                verified_manifest(recommender, "recommender")
             names = {
                 model.topic_column(t) + 1: clean_name(n, "topic") for t, n in contents["topic_names"].items()
             }
@@ -108,7 +107,7 @@ def import_model(
                 papers, workspace.corpora.unused_name(contents["corpus"])
             )
             _copy_pinned(model, corpus, folder)
-            write_json(folder / NAMES_FILE, names)
+            store_topic_names(folder, names)
             return workspace.models.publish(folder, name)
 
 

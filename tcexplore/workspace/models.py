@@ -9,12 +9,12 @@ from tcexplore.model.explore.building import build_model
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.model.settings import MAX_SWEEPS, TrainingSettings, check_whole_number
 from tcexplore.progress import Progress, Step, no_progress
-from tcexplore.storage import MANIFEST, DamagedError, read_manifest, write_json
+from tcexplore.storage import MANIFEST, DamagedError, read_manifest
 from tcexplore.workspace.checkpoints import checkpoints_of
 from tcexplore.workspace.corpora import find_corpus, open_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.shelf import SAMPLE, Entry, clean_name
-from tcexplore.workspace.topic_names import NAMES_FILE, carry_over_names, topic_names
+from tcexplore.workspace.topic_names import carry_over_names, store_topic_names, topic_names
 
 if TYPE_CHECKING:
     from tcexplore.cluster.work import Cluster
@@ -120,7 +120,7 @@ def extend_model(
             raise SettingsError(
                 f"“{entry.name}” was replaced or deleted meanwhile, so the sweeps were not added."
             )
-        write_json(folder / NAMES_FILE, topic_names(latest.folder))
+        store_topic_names(folder, topic_names(latest.folder))
         return workspace.models.publish(folder, latest.name, new_version=True)
 
 

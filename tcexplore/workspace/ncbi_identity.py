@@ -11,10 +11,12 @@ from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.shelf import require_writable
 
 _FILE = "ncbi.json"
+_ATTEMPTS_WHILE_WAITING = 3
 
 
-def open_pubmed(workspace: Workspace, attempts: int = ATTEMPTS) -> PubMed:
-    """For a `with` block. A page, where someone is waiting, asks for fewer `attempts`."""
+def open_pubmed(workspace: Workspace, *, patient: bool = True) -> PubMed:
+    """For a `with` block. A page, where someone is waiting, is not `patient`: it gives up sooner."""
+    attempts = ATTEMPTS if patient else _ATTEMPTS_WHILE_WAITING
     return PubMed(saved_identity(workspace).overridden_by_environment(), attempts)
 
 

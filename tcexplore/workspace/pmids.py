@@ -18,7 +18,6 @@ from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.ncbi_identity import open_pubmed
 
 _BATCH = 2_000
-_ATTEMPTS = 2
 _TITLE_ONLY = "This record has no abstract, so its headings rest on the title alone."
 
 
@@ -44,7 +43,7 @@ def _look_up(workspace: Workspace, pmids: list[str]) -> tuple[dict[str, Record],
     found = {record.pmid: record for record in _stored(workspace, pmids) if record.abstract}
     if missing := [pmid for pmid in pmids if pmid not in found]:
         try:
-            with open_pubmed(workspace, _ATTEMPTS) as pubmed:
+            with open_pubmed(workspace, patient=False) as pubmed:
                 found.update((record.pmid, record) for record in pubmed.records(missing, workspace.mesh()))
         except TcexploreError as error:
             return found, f"No stored corpus has an abstract for this PMID. {error}"

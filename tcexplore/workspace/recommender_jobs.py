@@ -6,26 +6,23 @@ from tcexplore.recommend.predicted import indexed_papers
 from tcexplore.recommend.registry import Labels
 from tcexplore.storage import read_manifest
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import Job, start_job
+from tcexplore.workspace.jobs import Job, needed_job, restart_job
 from tcexplore.workspace.models import pinned_corpus
 from tcexplore.workspace.shelf import Entry
 
 LEARN = "recommending:learn"
 
 
-def start_learning(workspace: Workspace, model: Entry, labels: Labels = Labels.HEADINGS) -> Job:
-    title = f"Training the recommender of “{model.name}”"
-    return start_job(workspace, LEARN, title, learning_arguments(model, labels))
-
-
-def learning_arguments(model: Entry, labels: Labels) -> dict[str, Any]:
-    return {"model": model.id, "version": model.version, "labels": labels.value}
+def learning_job(workspace: Workspace, model: Entry, labels: Labels = Labels.HEADINGS) -> Job:
+    arguments = {"model": model.id, "version": model.version, "labels": labels.value}
+    return needed_job(workspace, LEARN, f"Training the recommender of “{model.name}”", arguments)
 
 
 def then_learn(workspace: Workspace, model: Entry) -> dict[str, Any]:
     """The result of a job that made a model. Its recommender is a job of its own, so the topics open now."""
-    if has_indexed_papers(workspace, model):
-        start_learning(workspace, model)
+    # One that has stopped was for a deleted model that had this id.
+    if has_indexed_papers(workspace, model) and not (job := learning_job(workspace, model)).status.is_active:
+        restart_job(workspace, job)
     return {"model": model.id}
 
 

@@ -1,7 +1,7 @@
 """A stored model at work on new texts, here or on a cluster."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain, islice, tee
 from pathlib import Path
@@ -12,7 +12,7 @@ import pandas as pd
 
 from tcexplore.progress import Progress, no_progress
 from tcexplore.recommend.answers import Recommendation, recommend_many
-from tcexplore.recommend.cautions import caution
+from tcexplore.recommend.cautions import with_cautions
 from tcexplore.recommend.examples import BATCH_SIZE
 from tcexplore.recommend.inputs import Submission
 from tcexplore.recommend.prose import as_record
@@ -96,8 +96,7 @@ class Recommender:
         return chain.from_iterable(map(_Answers.unpack, answered, kept))
 
     def _answer(self, count: int | None, batch: list[Submission]) -> list[Recommendation]:
-        answers = recommend_many(self.scorer, batch, count)
-        return [replace(answer, caution=caution(self._model, self.scorer, answer)) for answer in answers]
+        return list(with_cautions(self._model, self.scorer, recommend_many(self.scorer, batch, count)))
 
 
 def _answer_on_worker(address: _Address, count: int | None, batch: list[Submission]) -> _Answers:

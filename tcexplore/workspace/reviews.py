@@ -17,7 +17,7 @@ import pyarrow.parquet as pq
 
 from tcexplore.corpus.schema import SCHEMA, to_records, to_table
 from tcexplore.recommend.inputs import Submission
-from tcexplore.storage import DamagedError, read_json, remove_untouched, replacing, write_json
+from tcexplore.storage import DamagedError, read_entries, remove_untouched, replacing, write_entries
 
 KEPT_DAYS = 30
 
@@ -41,7 +41,7 @@ class Review:
 
     def decisions(self) -> dict[int, dict[str, bool]]:
         """For each position in `submissions`, whether each label that was decided on is kept."""
-        return {int(position): kept for position, kept in read_json(self.folder / _DECISIONS).items()}
+        return read_entries(self.folder / _DECISIONS)
 
     def decide(self, position: int, changes: Mapping[str, bool | None]) -> None:
         """None takes a decision back."""
@@ -49,7 +49,7 @@ class Review:
             decisions = self.decisions()
             merged = {**decisions.get(position, {}), **changes}
             decisions[position] = {key: kept for key, kept in merged.items() if kept is not None}
-            write_json(self.folder / _DECISIONS, decisions)
+            write_entries(self.folder / _DECISIONS, decisions)
 
     def delete(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -64,7 +64,7 @@ def start_review(shelf: Path, submissions: Sequence[Submission]) -> Review:
             name, pa.array([getattr(each, name) for each in submissions], pa.string())
         )
     folder = shelf / secrets.token_hex(16)
-    write_json(folder / _DECISIONS, {})
+    write_entries(folder / _DECISIONS, {})
     with replacing(folder / _TEXTS) as draft:
         pq.write_table(table, draft)
     return Review(folder)

@@ -75,6 +75,12 @@ class Shelf:
             return entry
         return Entry(entry.id, entry.name, version, entry.folder.with_name(str(int(version))))
 
+    def require_id(self, entry_id: str, version: int | None = None) -> Entry:
+        """For a job, which names things by id so that a renaming cannot make it work on another."""
+        if entry := self.by_id(entry_id, version):
+            return entry
+        raise NotFoundError(f"The {self.kind} “{entry_id}” has been deleted.")
+
     def find(self, name_or_id: str) -> Entry:
         if entry := self.lookup(name_or_id) or self.by_id(name_or_id):
             return entry

@@ -8,13 +8,9 @@ from tcexplore.corpus.selection import Criteria, in_blocks, select_rows
 from tcexplore.corpus.writer import write_tables
 from tcexplore.errors import SettingsError
 from tcexplore.progress import Progress, no_progress
-from tcexplore.workspace.corpora import check_corpus_name, open_corpus
+from tcexplore.workspace.corpora import check_new_corpus_name, open_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.shelf import Entry
-
-
-def check_new_corpus_name(workspace: Workspace, name: str) -> str:
-    return workspace.corpora.require_free(check_corpus_name(name))
 
 
 def make_subcorpus(

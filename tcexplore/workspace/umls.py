@@ -10,7 +10,7 @@ from tcexplore.graphs.ontology import Ontology, mesh_ontology
 from tcexplore.graphs.umls import convert, umls_ontology
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.progress import Progress, no_progress
-from tcexplore.storage import DamagedError, read_manifest, verify_files, write_manifest
+from tcexplore.storage import DamagedError, read_manifest, verified_manifest, write_manifest
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.shelf import Entry, Shelf
 
@@ -59,6 +59,5 @@ def _shelf(workspace: Workspace) -> Shelf:
 @lru_cache(maxsize=1)
 def _open(folder: Path, checksum: str, mesh: Mesh) -> Ontology:
     """`checksum` tells a vocabulary from a removed one that had its folder."""
-    manifest = read_manifest(folder, UMLS)
-    verify_files(folder, manifest)
+    manifest = verified_manifest(folder, UMLS)
     return umls_ontology(folder, f"{UMLS} ({manifest['names']:,} names)", mesh)

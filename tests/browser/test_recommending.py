@@ -1,6 +1,5 @@
 import json
 
-import psutil
 import pytest
 
 from support.corpora import DIABETES_TEXT
@@ -15,7 +14,7 @@ def test_an_indexer_uploads_decides_reloads_and_exports(tab, dashboard, model):
     def line(key):
         return tab.main.locator(f'[class*="st-key-pick-"][class*="{key}"]')
 
-    store_ensemble(Workspace(psutil.Process(dashboard.process.pid).environ()["TCEXPLORE_HOME"]), model)
+    store_ensemble(Workspace(dashboard.home), model)
     tab.open(f"{dashboard.url}/recommend?model=small")
     files = {"scan.pdf": pdf(), "paper.docx": docx("Insulin in diabetes", DIABETES_TEXT)}
     uploads = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]

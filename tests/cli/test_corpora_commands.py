@@ -202,3 +202,13 @@ def test_real_exports_are_stored_in_full():
             assert [outcome.json[key] for key in counts] == [expected[key] for key in counts], name
         else:
             assert f"Cannot read {name}" in outcome.err or "Nothing was stored" in outcome.err
+
+
+def test_an_export_is_not_named_as_a_workbook_that_it_is_not(workspace, tmp_path):
+    assert "End the name in .csv" in tcexplore("export", "themes", "--output", tmp_path / "papers.xlsx").err
+    assert not (tmp_path / "papers.xlsx").exists()
+
+
+def test_a_saved_reply_from_ncbi_is_named_for_what_it_is(tmp_path):
+    (tmp_path / "reply.json").write_text('{"header": {}, "esearchresult": {"idlist": ["1"]}}')
+    assert "a reply from NCBI" in tcexplore("import", tmp_path / "reply.json", "--corpus", "new").err

@@ -69,6 +69,7 @@ def test_a_stopped_run_keeps_its_methods_and_can_be_finished(workspace):
         (["--methods", "svm"], "no method “svm”"),
         (["--methods", ","], "at least one method"),
         (["--topics", "many"], "whole numbers"),
+        (["--topics", "1,200"], "without its comma"),
         (["--topics", "0"], "number of topics"),
         (["--test-from", 2005], "--split year"),
     ],

@@ -41,6 +41,14 @@ def test_a_batch_has_a_line_for_every_record(tmp_path):
     assert "fixed rule" in outcome.err
 
 
+@pytest.mark.parametrize("kind", ["jsonl", "csv", "ris"])
+def test_an_export_says_which_records_are_unlike_the_corpus(tmp_path, kind):
+    lines = [{"pmid": str(year), "abstract": themed_records()[1].text, "year": year} for year in (2005, 2040)]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    exported = tcexplore("recommend", "small", tmp_path / "in.jsonl", "--top", 1, "--format", kind).out
+    assert exported.count("unlike the model's corpus") == exported.count("the text is from 2040") == 1
+
+
 def test_topic_concept_is_one_switch_away(abstract):
     arguments = ["recommend", "small", abstract, "--format", "jsonl", "--top", 9]
     alone, ensemble = (

@@ -9,8 +9,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from support.corpora import DIABETES_TEXT, themed_records
+from support.descriptors import DESCRIPTORS
 from support.evaluations import quick_run
-from tcexplore.corpus.record import Record
+from support.graphs import write_umls
+from tcexplore.corpus.record import PREDICTED, Record
 from tcexplore.graphs.classify.settings import ClassifySettings
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.recommend.inputs import Submission
@@ -19,10 +21,12 @@ from tcexplore.workspace.classifications import run_classification
 from tcexplore.workspace.diagnostics import diagnose
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.importing import import_items
+from tcexplore.workspace.mesh_update import load_mesh
 from tcexplore.workspace.model_file import export_model
 from tcexplore.workspace.models import train_model
 from tcexplore.workspace.reviews import start_review
 from tcexplore.workspace.topic_names import rename_topic
+from tcexplore.workspace.umls import load_umls
 
 
 def fill(workspace):
@@ -37,13 +41,26 @@ def fill(workspace):
     run_classification(workspace, workspace.corpora.find("Thèmes"), ClassifySettings())
     review = start_review(workspace.root / "reviews", [Submission("1", Record(abstract=DIABETES_TEXT))])
     review.decide(0, {"D007328": True, "D006801": False})
+    predicted = [replace(record, indexing_method=PREDICTED) for record in records[:3]]
+    import_items(
+        workspace, "Predicted", predicted, [{"kind": "prediction", "date": "2026-01-01", "model": "M"}]
+    )
     with (workspace.root / "exported.tcmodel").open("wb") as file:
         export_model(workspace, model, file)
+
+
+def load_vocabularies(workspace, scratch):
+    """A workspace apart, since its few descriptors would leave the other's headings without a tree."""
+    (scratch / "desc2026.gz").write_bytes(DESCRIPTORS)
+    load_mesh(workspace, scratch / "desc2026.gz")
+    load_umls(workspace, write_umls(scratch / "META"))
 
 
 if __name__ == "__main__":
     target = Path(__file__).with_name(f"format-{FORMAT_VERSION}.zip")
     with TemporaryDirectory() as folder, zipfile.ZipFile(target, "x", zipfile.ZIP_DEFLATED) as archive:
         fill(Workspace(folder))
+        with TemporaryDirectory() as scratch:
+            load_vocabularies(Workspace(Path(folder, "vocabularies")), Path(scratch))
         for path in sorted(Path(folder).rglob("[!.]*.*")):
             archive.write(path, path.relative_to(folder))

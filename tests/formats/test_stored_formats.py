@@ -10,11 +10,16 @@ from support.command import tcexplore
 from support.corpora import DIABETES_TEXT
 from support.pages import PageRun
 from tcexplore.corpus.record import Heading, Qualifier
+from tcexplore.errors import StorageError
 from tcexplore.storage import FORMAT_VERSION
 from tcexplore.workspace.classifications import readable_classifications
 from tcexplore.workspace.corpora import open_corpus
+from tcexplore.workspace.evaluations import evaluations, open_run
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.models import open_model
 from tcexplore.workspace.reviews import find_review
+from tcexplore.workspace.topic_names import topic_names
+from tcexplore.workspace.umls import graph_ontology
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1), ids="format {}".format)
@@ -64,18 +69,46 @@ def test_runs_and_decisions_open(old):
     assert review.decisions() == {0: {"D007328": True, "D006801": False}}
 
 
-@pytest.mark.parametrize(
-    ("folder", "command"),
-    [
-        ("corpora/themes/2", ("export", "Thèmes")),
-        ("models/four-topics/1", ("topics", "Four topics")),
-        ("evaluations/a-run/1", ("evaluations", "A run")),
-    ],
-)
-def test_a_newer_format_gets_a_clear_message(old, folder, command):
-    manifest = old.root / folder / "manifest.json"
-    manifest.write_text(json.dumps({"format_version": FORMAT_VERSION + 1, "laid out": "otherwise"}))
-    outcome = tcexplore(*command)
-    assert outcome.code == 1
-    assert "saved by a newer tcexplore" in outcome.err
-    assert "Upgrade tcexplore" in outcome.err
+def test_predicted_headings_stay_marked(old):
+    assert [paper.is_predicted for paper in open_corpus(old.corpora.find("Predicted"))] == [True] * 3
+
+
+def test_a_loaded_mesh_and_umls_stay_in_use(old):
+    workspace = Workspace(old.root / "vocabularies")
+    assert (workspace.mesh().year, workspace.mesh().resolve("Breast Cancer").ui) == (2026, "D001943")
+    assert [mention.ui for mention in graph_ontology(workspace).matcher.find("dextrose")] == ["C5"]
+
+
+def decisions(workspace):
+    (folder,) = (workspace.root / "reviews").iterdir()
+    return find_review(folder.parent, folder.name).decisions()
+
+
+OPENERS = {
+    "corpora/themes/2/manifest.json": lambda old: open_corpus(old.corpora.find("Thèmes")),
+    "models/*/1/manifest.json": lambda old: open_model(old, old.models.find("Four topics")),
+    "models/*/1/topic_names.json": lambda old: topic_names(old.models.find("Four topics").folder),
+    "evaluations/*/1/manifest.json": lambda old: open_run(old, evaluations(old).find("A run")),
+    "corpora/themes/classifications/*/*/1/manifest.json": lambda old: readable_classifications(
+        old, old.corpora.find("Thèmes")
+    ),
+    "reviews/*/decisions.json": decisions,
+}
+
+
+@pytest.mark.parametrize("file", OPENERS)
+def test_a_newer_format_gets_a_clear_message(old, file):
+    (path,) = old.root.glob(file)
+    path.write_text(json.dumps({"format_version": FORMAT_VERSION + 1, "laid out": "otherwise"}))
+    with pytest.raises(StorageError, match=r"saved by a newer tcexplore.* Upgrade tcexplore"):
+        OPENERS[file](old)
+
+
+@pytest.mark.parametrize("file", ["models/*/1/topic_names.json", "reviews/*/decisions.json"])
+@pytest.mark.parametrize("content", ["", "{}", '{"entries": {"one": 1}}'])
+def test_damaged_names_and_decisions_are_named_and_left_as_they_are(old, file, content):
+    (path,) = old.root.glob(file)
+    path.write_text(content)
+    with pytest.raises(StorageError, match=f"{path.name} .* cannot be read"):
+        OPENERS[file](old)
+    assert path.read_text() == content

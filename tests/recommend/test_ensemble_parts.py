@@ -6,12 +6,12 @@ from scipy import optimize, sparse
 from sklearn.preprocessing import normalize
 
 from tcexplore.mesh.table import builtin_mesh
+from tcexplore.model.signals import Signal, row_of_each
 from tcexplore.progress import no_progress
 from tcexplore.recommend.ensemble import linear
 from tcexplore.recommend.ensemble.ages import age_terms
 from tcexplore.recommend.ensemble.ranker import Ranker, best_count
 from tcexplore.recommend.ensemble.reading import WAYS_OF_MENTION, Reader
-from tcexplore.recommend.ensemble.signals import Signal, row_of_each
 from tcexplore.recommend.ensemble.topics import label_given_topic
 
 

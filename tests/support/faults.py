@@ -27,7 +27,7 @@ from tcexplore.workspace.topic_names import rename_topic
 CHANGES = {
     "import": lambda workspace: import_items(workspace, "themes", themed_records(200)[150:], []),
     "train": lambda workspace: train_model(
-        workspace, "themes", "small", TrainingSettings(5, 12), replace=True
+        workspace, "themes", "small", TrainingSettings(topics=5, sweeps=12), replace=True
     ),
     "evaluate": lambda workspace: quick_run(workspace, methods=("frequency",)),
     "name": lambda workspace: rename_topic(workspace, workspace.models.find("small").folder, 2, "Second"),

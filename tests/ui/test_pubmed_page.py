@@ -18,7 +18,7 @@ def started(monkeypatch):
     """The task and arguments of each job that the page starts. None runs."""
     jobs = []
     monkeypatch.setattr(
-        "tcexplore.ui.pubmed_jobs.start_job", lambda _, task, __, arguments: jobs.append((task, arguments))
+        "tcexplore.ui.pubmed.jobs.start_job", lambda _, task, __, arguments: jobs.append((task, arguments))
     )
     return jobs
 
@@ -80,7 +80,7 @@ def test_completion_and_the_broad_corpus_start_their_jobs(started):
     assert "2with no abstract" in page.text
     page.click("Complete and train").click("Download and train")
     assert started == [(COMPLETE, {"corpus": "My list"}), (BASELINE, {"corpus": "Recent PubMed", "files": 3})]
-    assert "no corpus named" in PageRun("pubmed", complete="gone").errors
+    assert "“gone” has been deleted" in PageRun("pubmed", complete="gone").errors
 
 
 def test_a_fetch_that_broke_can_be_resumed(home, started):

@@ -10,8 +10,9 @@ from support.recommending import COVID_TEXT, store_ensemble
 from tcexplore.corpus.record import Record
 from tcexplore.progress import no_progress
 from tcexplore.recommend.inputs import Submission
-from tcexplore.workspace import recommender_jobs
+from tcexplore.ui.recommending.texts import MAX_RECORDS
 from tcexplore.workspace.corpora import store_corpus
+from tcexplore.workspace.jobs import list_jobs
 from tcexplore.workspace.reviews import KEPT_DAYS, find_review, start_review
 from tcexplore.workspace.tasks import recommending, training
 
@@ -69,10 +70,10 @@ def test_decisions_on_headings_and_on_classes_stay_apart(workspace):
 
 
 def test_topics_are_stored_before_the_recommender_and_stand_in_for_it(workspace, monkeypatch):
-    started = []
-    monkeypatch.setattr(recommender_jobs, "start_job", lambda *job: started.append(job[-1]))
     training.train(workspace, no_progress, "themes", "new", {"topics": 4, "sweeps": 20})
-    assert started == [{"model": "new", "version": 1, "labels": "headings"}]
+    assert [job.arguments for job in list_jobs(workspace)] == [
+        {"model": "new", "version": 1, "labels": "headings"}
+    ]
 
     monkeypatch.setenv("TCEXPLORE_READ_ONLY", "1")
     page = PageRun("recommend", paper=1001, model="new")
@@ -101,3 +102,10 @@ def test_reviews_expire_and_a_token_names_nothing_else(workspace, ready):
     assert "no longer here" in PageRun("recommend", text=old.token).text
     PageRun("recommend", text=new.token).click("Delete them now")
     assert not list(shelf.iterdir())
+
+
+def test_too_many_records_are_refused_before_any_is_looked_up_or_kept(workspace, ncbi):
+    page = PageRun("recommend")
+    page.app.text_area[0].set_value("\n".join(map(str, range(1, MAX_RECORDS + 2))))
+    assert "over 20,000 records" in page.click("Recommend").errors
+    assert (ncbi.requests, list(workspace.root.glob("reviews/*"))) == ([], [])

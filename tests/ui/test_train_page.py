@@ -1,5 +1,4 @@
 import time
-from unittest import mock
 
 import pytest
 
@@ -12,11 +11,6 @@ from tcexplore.workspace.tasks.training import EXTEND, TRAIN
 NEW = {"corpus": "themes", "name": "new", "settings": {"topics": 3, "sweeps": 5}}
 MORE = {"model": "small", "version": 1, "sweeps": 300}
 KILLED = {"state": "running", "trace": [[1, -5.0]]}
-
-
-@pytest.fixture(autouse=True)
-def _no_workers(monkeypatch):
-    monkeypatch.setattr(jobs, "subprocess", mock.Mock())
 
 
 def leave_job(workspace, task, arguments, status):

@@ -13,6 +13,7 @@ from tcexplore.corpus.ncbi.connection import ATTEMPTS, NetworkError
 from tcexplore.corpus.ncbi.settings import KEY_VARIABLE, Identity
 from tcexplore.corpus.record import Record
 from tcexplore.errors import NotFoundError, SettingsError, StorageError
+from tcexplore.model.settings import topics_for
 from tcexplore.progress import no_progress
 from tcexplore.workspace.corpora import open_corpus, store_corpus
 from tcexplore.workspace.fetching import complete_corpus, fetch_baseline, fetch_search
@@ -171,7 +172,7 @@ def test_what_was_fetched_outlives_a_failed_training(ncbi, empty):
 
 
 def test_topics_grow_with_the_corpus():
-    assert [tasks.topics_for(size) for size in (0, 400, 5_000, 1_000_000)] == [5, 8, 100, 300]
+    assert [topics_for(size) for size in (0, 400, 5_000, 1_000_000)] == [5, 8, 100, 300]
 
 
 def test_a_saved_key_is_private_and_the_environment_wins(ncbi, empty, monkeypatch):

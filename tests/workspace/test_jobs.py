@@ -1,13 +1,27 @@
 import time
 
 import psutil
+import pytest
 
 from tcexplore.progress import Step
 from tcexplore.workspace import worker
-from tcexplore.workspace.jobs import cancel_job, dismiss_job, list_jobs, read_job, start_job
+from tcexplore.workspace.jobs import (
+    cancel_job,
+    dismiss_job,
+    list_jobs,
+    needed_job,
+    read_job,
+    restart_job,
+    start_job,
+)
 from tcexplore.workspace.tasks.training import TRAIN
 
 ENDLESS = {"corpus": "themes", "name": "new", "settings": {"topics": 500, "sweeps": 100_000}}
+
+
+@pytest.fixture(autouse=True)
+def idle_jobs():
+    """Here they get real workers."""
 
 
 def wait_for(job, condition):
@@ -41,6 +55,18 @@ def test_a_job_cancelled_at_once_ends_and_can_be_dismissed(workspace):
 def test_a_users_mistake_comes_back_as_its_message(workspace):
     job = start_job(workspace, TRAIN, "Training", ENDLESS | {"corpus": "absent"})
     assert "no corpus named “absent”" in wait_for(job, lambda status: not status.is_active).error
+
+
+def test_a_needed_job_that_was_stopped_starts_again_only_when_asked(workspace):
+    job = needed_job(workspace, TRAIN, "Training", ENDLESS)
+    cancel_job(workspace, job)
+    wait_for(job, lambda status: not status.is_active)
+    stopped = needed_job(workspace, TRAIN, "Training", ENDLESS)
+    assert stopped.id == job.id
+    restart_job(workspace, stopped)
+    (again,) = list_jobs(workspace)
+    cancel_job(workspace, again)
+    assert again.id != job.id
 
 
 def test_time_left_comes_from_the_present_stage_alone(tmp_path, monkeypatch):

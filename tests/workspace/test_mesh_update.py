@@ -2,10 +2,10 @@ import gzip
 from datetime import date
 
 import pytest
-from lxml.builder import E
 
 from support.command import tcexplore
-from support.ncbi import real_reply, to_xml
+from support.descriptors import BREAST_NEOPLASMS, DESCRIPTORS, INSULIN
+from support.ncbi import real_reply
 from support.pages import PageRun
 from tcexplore.errors import InputError
 from tcexplore.mesh.table import builtin_mesh
@@ -16,29 +16,9 @@ from tcexplore.workspace.loaded_mesh import TABLE
 from tcexplore.workspace.mesh_update import download_mesh, load_mesh, restore_builtin_mesh
 from tcexplore.workspace.tasks.mesh_update import LOAD_MESH, load
 
-BREAST_NEOPLASMS, INSULIN, TAMOXIFEN = "D001943", "D007328", "D013629"
+TAMOXIFEN = "D013629"
 YEAR = date.today().year
 CURRENT = f"mesh/MESH_FILES/xmlmesh/desc{YEAR}.gz"
-
-
-def descriptor(ui, name, *terms):
-    concept = E.Concept(
-        E.ScopeNote(f"All about {name}."),
-        E.TermList(*(E.Term(E.String(term)) for term in terms)),
-        PreferredConceptYN="Y",
-    )
-    return E.DescriptorRecord(E.DescriptorUI(ui), E.DescriptorName(E.String(name)), E.ConceptList(concept))
-
-
-DESCRIPTORS = gzip.compress(
-    to_xml(
-        E.DescriptorRecordSet(
-            descriptor(BREAST_NEOPLASMS, "Breast Neoplasms", "Breast Cancer"),
-            descriptor(INSULIN, "Insulin, Renamed"),
-            descriptor("D999999", "New Heading"),
-        )
-    )
-)
 
 
 @pytest.fixture

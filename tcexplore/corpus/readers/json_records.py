@@ -17,6 +17,7 @@ from tcexplore.mesh.vocabulary import Mesh
 
 # An export's ids, stars and qualifiers for the names under "mesh", which have the last word.
 HEADING_DETAILS = "mesh_details"
+_NCBI_REPLY_KEYS = {"esearchresult", "linksets", "api-key"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -39,6 +40,8 @@ def read_json(file: TextFile, chosen: Mapping[str, str], mesh: Mesh, skip_broken
                 recognised = True
             first = first or fields
             yield unless_empty(_record(fields, reader, mesh), f"line {line:,}")
+    if first.keys() & _NCBI_REPLY_KEYS and not recognised:
+        raise file.error("it is a reply from NCBI's E-utilities, not an export. Fetch the records as XML.")
     if first and not recognised:
         header = list(map(_as_text, first))
         cause = f"no key is called pmid, title or abstract. Rename them. They are: {', '.join(header[:20])}."

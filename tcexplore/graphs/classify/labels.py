@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from tcexplore.corpus.schema import extra_columns
 from tcexplore.corpus.stored import Corpus
 from tcexplore.errors import SettingsError
 from tcexplore.graphs.classify.settings import FOLDS, ClassifySettings
@@ -29,9 +29,7 @@ class Labelled:
 
 
 def user_columns(corpus: Corpus) -> list[str]:
-    """The columns that imported tables had beyond a citation's own."""
-    names = (pc.unique(batch["extra"].keys).to_pylist() for batch in corpus.batches(["extra"]))
-    return sorted({name for batch in names for name in batch})
+    return sorted(extra_columns(corpus.batches(["extra"])))
 
 
 def labelled_texts(corpus: Corpus, rows: np.ndarray, settings: ClassifySettings) -> list[str]:

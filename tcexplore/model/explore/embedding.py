@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from tcexplore.model.jit import Rows, kernel, rows_of
+from tcexplore.model.jit import kernel
+from tcexplore.model.signals import Signal
 from tcexplore.progress import Progress, Step
 
 NEIGHBOURS = 12
@@ -18,11 +19,10 @@ def nearest(
     postings = known.T.tocsr()
     rows = np.zeros((queries.shape[0], NEIGHBOURS + 1), np.int32)
     products = np.zeros(rows.shape, np.float32)
-    sums = np.zeros(known.shape[0], np.float32)
     for first in range(0, len(rows), _BLOCK):
         progress(Step("Finding similar papers", first, len(rows)))
         part = slice(first, first + _BLOCK)
-        _nearest(rows_of(queries[part]), rows_of(postings), sums, rows[part], products[part])
+        rows[part], products[part] = Signal(queries[part], postings).best_by_row(NEIGHBOURS + 1)
     return rows, products
 
 
@@ -38,28 +38,6 @@ def lay_out(start: np.ndarray, rows: np.ndarray, products: np.ndarray, progress:
         strangers = chance.integers(len(points), size=(len(edges), _REPULSIONS), dtype=np.int32)
         _move(points, heads[edges], tails[edges], strangers, np.float32(1 - epoch / _EPOCHS))
     return points
-
-
-@kernel
-def _nearest(queries: Rows, postings: Rows, sums: np.ndarray, rows: np.ndarray, best: np.ndarray) -> None:
-    starts, features, weights = queries
-    posting_starts, holders, held = postings
-    last = rows.shape[1] - 1
-    for query in range(len(rows)):
-        for entry in range(starts[query], starts[query + 1]):
-            feature, weight = features[entry], weights[entry]
-            for posting in range(posting_starts[feature], posting_starts[feature + 1]):
-                sums[holders[posting]] += weight * held[posting]
-        to_beat = np.float32(0)
-        for row in range(len(sums)):
-            if sums[row] > to_beat:
-                slot = last
-                while slot and best[query, slot - 1] < sums[row]:
-                    best[query, slot], rows[query, slot] = best[query, slot - 1], rows[query, slot - 1]
-                    slot -= 1
-                best[query, slot], rows[query, slot] = sums[row], row
-                to_beat = best[query, last]
-            sums[row] = 0
 
 
 @kernel

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import asdict, dataclass, fields, replace
 
 import numpy as np
 
 from tcexplore.corpus.facts import as_mask, facts
-from tcexplore.corpus.readers.values import find_labelled_pmid, parse_pmid
+from tcexplore.corpus.pasted_pmids import find_pmids, pmids_in
 from tcexplore.corpus.stored import Corpus
 from tcexplore.corpus.text_search import search_text
-from tcexplore.errors import NotFoundError, SettingsError
+from tcexplore.errors import SettingsError
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.model.explore.headings import heading_name
 from tcexplore.model.explore.paper_map import paper_map
@@ -23,14 +22,10 @@ from tcexplore.strategy.terms import Strategy
 
 LISTS = ("with_topic", "with_heading", "only_heading")
 _YEARS = re.compile(r"([0-9]{4})?\s*(-|–|—|:|to)?\s*([0-9]{4})?")
-_BETWEEN_PMIDS = re.compile(r'[,;"()]|\bPMIDs?\b:?|\b(?:OR|AND)\b|\[\w*\]', re.IGNORECASE)
-_LIST_MARK = re.compile(r"^\s*(?:[-*•]|\[?[0-9]{1,3}[.):\]]?)\s+(?=[0-9]{5})")
-# Among other words, a shorter number may be a year, a page or a sample size.
-_UNMISTAKABLE_DIGITS = (7, 8)
 _AREA = re.compile(r"[0-9]{1,4}(_[0-9]{1,4}){5,399}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Selection:
     """A paper has to meet every part. All are text, as in an address; lists are joined by commas."""
 
@@ -143,33 +138,6 @@ def year_range(text: str) -> tuple[int, int]:
         raise SettingsError(f"“{text}” is not a range of years. Write 2015, 2015-2020, 2015- or -2020.")
     first, last = int(found[1] or 1), int(found[3] or (9999 if found[2] else found[1]))
     return max(min(first, last), 1), max(first, last)
-
-
-def pmids_in(text: str) -> list[str]:
-    """The PMIDs in pasted text: lists of them, rows of a spreadsheet, and citations."""
-    return list(dict.fromkeys(pmid for line in text.splitlines() for pmid in _pmids_of_line(line)))
-
-
-def lines_without_pmid(text: str) -> list[str]:
-    return [line.strip() for line in text.splitlines() if line.strip() and not _pmids_of_line(line)]
-
-
-def _pmids_of_line(line: str) -> list[str]:
-    listed = list(map(parse_pmid, _BETWEEN_PMIDS.sub(" ", _LIST_MARK.sub("", line).rstrip(". ")).split()))
-    if all(listed):
-        return listed
-    if labelled := find_labelled_pmid(line):
-        return [labelled]
-    return [pmid for pmid in listed if len(pmid) in _UNMISTAKABLE_DIGITS]
-
-
-def find_pmids(corpus: Corpus, text: str) -> dict[str, int]:
-    """The row of each of these PMIDs that the corpus has."""
-    rows = {}
-    for pmid in pmids_in(text):
-        with suppress(NotFoundError):
-            rows[pmid] = corpus.find(pmid)
-    return rows
 
 
 def outline(area: str) -> list[tuple[int, int]]:

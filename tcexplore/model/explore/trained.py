@@ -11,7 +11,7 @@ from tcexplore.corpus.stored import Corpus
 from tcexplore.errors import NotFoundError
 from tcexplore.model.estimator import TopicConceptModel
 from tcexplore.model.explore.ranking import BY_PROBABILITY, top_relevant
-from tcexplore.storage import load_array, load_sparse, read_manifest, verify_files
+from tcexplore.storage import load_array, load_sparse, verified_manifest
 from tcexplore.text import WordVocabulary
 
 # PubMed's stop list is made for searching and leaves these in. They say nothing about a topic.
@@ -31,8 +31,7 @@ class TrainedModel:
     def __init__(self, folder: Path, corpus: Corpus) -> None:
         self.folder = folder
         self.corpus = corpus
-        self.manifest = read_manifest(folder, "model")
-        verify_files(folder, self.manifest)
+        self.manifest = verified_manifest(folder, "model")
         self.estimator = TopicConceptModel.load(folder / "estimator")
         words = pd.read_parquet(folder / "words.parquet")
         self.vocabulary = WordVocabulary(words["stem"].tolist(), words["word"].tolist())

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
+from scipy.stats import false_discovery_control
 
 from tcexplore.corpus.facts import facts
 from tcexplore.corpus.stored import Corpus
@@ -70,6 +71,11 @@ class Movements:
         self._counts = of.counts_by_group(groups, len(self.years) + 1)[:, 1:]
         self.table = self._tested(of.names)
 
+    @property
+    def sides(self) -> dict[str, pd.DataFrame]:
+        """`table` in two, each with its clearest first."""
+        return {"Rising": self.table[self.table["z"] > 0], "Falling": self.table[self.table["z"] < 0][::-1]}
+
     def series(self, item: int) -> np.ndarray:
         """The share in each of `years`, for a label of `table`'s index."""
         return self._counts[item] / self._totals
@@ -83,9 +89,7 @@ class Movements:
         self.split = int(self.years[half])
         before, since = (counts[:, part].sum(axis=1) / totals[part].sum() for part in np.s_[:half, half:])
         table = names.assign(papers=papers, before=before, since=since, z=z)[papers >= _MIN_PAPERS]
-        p = np.sort(2 * ndtr(-table["z"].abs().to_numpy()))
-        passing = p[p <= FALSE_DISCOVERY_RATE * np.arange(1, len(p) + 1) / max(len(p), 1)]
-        table = table[2 * ndtr(-table["z"].abs()) <= passing.max(initial=-1)]
+        table = table[false_discovery_control(2 * ndtr(-table["z"].abs())) <= FALSE_DISCOVERY_RATE]
         # A rise that the two shares on show would contradict is a peak, not a trend.
         table = table[(table["since"] - table["before"]) * table["z"] > 0]
         if "ui" in table:

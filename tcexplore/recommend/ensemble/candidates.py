@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from tcexplore.model.signals import Signal, ones, row_of_each, with_values
 from tcexplore.recommend.ensemble.linear import MARGIN_OFFSET, with_bias
 from tcexplore.recommend.ensemble.reading import Reading
-from tcexplore.recommend.ensemble.signals import Signal, ones, row_of_each, with_values
 from tcexplore.recommend.ensemble.sources import Sources, votes
 from tcexplore.recommend.ensemble.terms import FOR_COMPARING, FOR_LEARNING, vectors
 from tcexplore.recommend.ensemble.thesaurus import Thesaurus

@@ -14,12 +14,12 @@ from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.metrics import rank
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.model.settings import TrainingSettings
+from tcexplore.model.signals import with_values
 from tcexplore.progress import Progress, Step, no_progress
 from tcexplore.recommend.ensemble.candidates import Candidates, find_candidates
 from tcexplore.recommend.ensemble.files import load_part, save_part
 from tcexplore.recommend.ensemble.ranker import Ranker, best_count, rule_of_thumb
 from tcexplore.recommend.ensemble.reading import Reader, Reading
-from tcexplore.recommend.ensemble.signals import with_values
 from tcexplore.recommend.ensemble.sources import Sources
 from tcexplore.recommend.ensemble.thesaurus import Thesaurus, with_all_of_mesh
 from tcexplore.recommend.ensemble.topics import topics_of
@@ -30,7 +30,7 @@ from tcexplore.recommend.registry import Labels
 from tcexplore.recommend.scorer import Classifier, Scorer
 from tcexplore.recommend.topic_concept import TopicConcept
 from tcexplore.recommend.tuning import OWN, TUNED
-from tcexplore.storage import DamagedError, read_manifest, verify_files, write_manifest
+from tcexplore.storage import DamagedError, verified_manifest, write_manifest
 
 MIN_PAPERS, MAX_PAPERS = 500, 100_000
 # Raised with any change to terms or features, so that a stored ensemble is trained again, not misread.
@@ -139,8 +139,7 @@ class Ensemble(Scorer):
 
     @classmethod
     def load(cls, folder: Path, model: TrainedModel, mesh: Mesh) -> Self:
-        manifest = read_manifest(folder, _KIND)
-        verify_files(folder, manifest)
+        manifest = verified_manifest(folder, _KIND)
         ensemble = cls(TrainingSettings(**model.manifest["settings"]))
         ensemble.estimator_, ensemble.vocabulary_ = model.estimator, model.vocabulary
         try:

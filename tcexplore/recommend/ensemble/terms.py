@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from tcexplore.model.signals import row_of_each
 from tcexplore.recommend.ensemble.reading import KINDS_OF_TERM, Reading
-from tcexplore.recommend.ensemble.signals import row_of_each
 
 # The length of each kind's part of a vector.
 FOR_LEARNING = {"words": 1.0, "title": 0.5, "pairs": 0.7, "concepts": 0.5, "branches": 0.5, "ages": 0.2}

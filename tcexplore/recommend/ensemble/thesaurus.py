@@ -13,8 +13,8 @@ from sklearn.preprocessing import normalize
 from tcexplore.mesh.classes import classes_of
 from tcexplore.mesh.matching import mesh_terms
 from tcexplore.mesh.vocabulary import CATEGORIES, Mesh
+from tcexplore.model.signals import Signal, row_of_each, with_values
 from tcexplore.recommend.ensemble.reading import Reading, hashed, stems_of
-from tcexplore.recommend.ensemble.signals import Signal, row_of_each, with_values
 from tcexplore.recommend.ensemble.terms import find
 from tcexplore.recommend.labels import LabelSpace
 from tcexplore.recommend.registry import Labels

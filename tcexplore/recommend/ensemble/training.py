@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from tcexplore.model.settings import TrainingSettings
+from tcexplore.model.signals import row_of_each
 from tcexplore.progress import Progress
 from tcexplore.recommend.ensemble.candidates import SOURCES, Candidates, find_candidates
 from tcexplore.recommend.ensemble.ranker import Ranker
 from tcexplore.recommend.ensemble.reading import Reading
-from tcexplore.recommend.ensemble.signals import row_of_each
 from tcexplore.recommend.ensemble.sources import Sources, similar_papers
 from tcexplore.recommend.ensemble.thesaurus import Thesaurus
 

@@ -10,8 +10,9 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.corpus.pasted_pmids import find_pmids, lines_without_pmid, pmids_in
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.model.explore.selection import Selection, find_pmids, lines_without_pmid, pmids_in, selected
+from tcexplore.model.explore.selection import Selection, selected
 from tcexplore.model.explore.suggestions import suggest_headings, suggest_words
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.strategy.matching import Matches

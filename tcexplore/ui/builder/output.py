@@ -1,26 +1,25 @@
 """What a search finds, and the search itself, ready to paste into PubMed or Ovid."""
 
 from functools import partial
-from urllib.parse import urlencode
 
 import numpy as np
 import streamlit as st
 
 from tcexplore.corpus.ncbi.client import DISCLAIMER_ADDRESS
+from tcexplore.corpus.pasted_pmids import pmids_in
 from tcexplore.errors import TcexploreError
 from tcexplore.model.explore.headings import heading_name
-from tcexplore.model.explore.selection import Selection, pmids_in
+from tcexplore.model.explore.selection import Selection
 from tcexplore.strategy.matching import Matches
 from tcexplore.strategy.syntax import ovid_lines, pubmed_query
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.downloads import download
-from tcexplore.ui.links import link, outside_link
+from tcexplore.ui.links import link, outside_link, pubmed_search_link
 from tcexplore.ui.markup import caption, figures, joined, notice
 from tcexplore.wording import counted
 from tcexplore.workspace.ncbi_identity import open_pubmed
 
-_ATTEMPTS_WHILE_WAITING = 2
 _LAST_COUNT = "builder-pubmed-count"
 
 
@@ -67,7 +66,7 @@ def _pubmed_count(query: str, pmids: list[str]) -> None:
     ways = [
         f"This sends the search{' and your PMIDs' * bool(pmids)} to NCBI",
         outside_link("Its disclaimer", DISCLAIMER_ADDRESS),
-        outside_link("Open in PubMed", f"https://pubmed.ncbi.nlm.nih.gov/?{urlencode({'term': query})}"),
+        pubmed_search_link("Open in PubMed", query),
         link("Fetch as a corpus", "pubmed", q=query),
     ]
     caption(joined(ways))
@@ -78,7 +77,7 @@ def _ask(query: str, pmids: list[str]) -> tuple[str, str]:
     try:
         with (
             st.spinner("Asking PubMed…"),
-            open_pubmed(session.workspace(), _ATTEMPTS_WHILE_WAITING) as pubmed,
+            open_pubmed(session.workspace(), patient=False) as pubmed,
         ):
             hits = pubmed.search(query)
             message = f"PubMed finds {counted(hits.count, 'paper')}"

@@ -1,10 +1,7 @@
 """One corpus or one model: what it holds, and what can be done with it."""
 
-import io
 import shlex
-from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import IO
 
 import pandas as pd
 import streamlit as st
@@ -19,7 +16,7 @@ from tcexplore.ui.corpora.changing import offer_rename_and_delete
 from tcexplore.ui.corpora.lists import corpus_link, show_jobs, show_models
 from tcexplore.ui.corpora.subset_form import subset_form
 from tcexplore.ui.corpora.uploading import import_form
-from tcexplore.ui.downloads import download
+from tcexplore.ui.downloads import download, written
 from tcexplore.ui.import_account import show_next_steps
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, figures, joined, paragraph, section, title
@@ -73,7 +70,7 @@ def show_model(entry: Entry) -> None:
         if len(view.corpus) > _MOST_PAPERS_TO_DOWNLOAD:
             _show_command("export-model", entry.name, file_name)
         else:
-            download(partial(_written, partial(export_model, workspace, entry)), file_name, "Model file")
+            download(written(partial(export_model, workspace, entry)), file_name, "Model file")
     offer_rename_and_delete(workspace.models, entry)
 
 
@@ -108,7 +105,7 @@ def _offer_exports(entry: Entry, corpus: Corpus) -> None:
         return
     with st.container(horizontal=True, gap="medium"):
         for ending, label in _FORMAT_LABELS.items():
-            download(partial(_written, partial(export_corpus, corpus, ending)), f"{entry.id}.{ending}", label)
+            download(written(partial(export_corpus, corpus, ending)), f"{entry.id}.{ending}", label)
 
 
 def _offer_changes(entry: Entry, corpus: Corpus) -> None:
@@ -119,12 +116,6 @@ def _offer_changes(entry: Entry, corpus: Corpus) -> None:
         section("Add papers", "Duplicates are merged. Models that are already trained do not change.")
         import_form(into=entry)
         show_jobs(IMPORT, corpus=entry)
-
-
-def _written(write: Callable[[IO[bytes]], None]) -> bytes:
-    file = io.BytesIO()
-    write(file)
-    return file.getvalue()
 
 
 def _show_command(*arguments: str) -> None:

@@ -12,7 +12,7 @@ from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import joined, notice
 from tcexplore.ui.tables import Column, show_table
-from tcexplore.wording import counted
+from tcexplore.wording import counted, year_span
 from tcexplore.workspace.jobs import Job, list_jobs
 from tcexplore.workspace.managing import corpus_summary, model_summary
 from tcexplore.workspace.shelf import Entry
@@ -35,7 +35,7 @@ def show_corpora() -> None:
         _number("Papers", "records"),
         _number("With abstract", "with_abstract"),
         _number("With MeSH", "with_mesh"),
-        Column("Years", lambda row: "–".join(dict.fromkeys(map(str, row.years or []))), numeric=True),
+        Column("Years", lambda row: year_span(row.years), numeric=True),
         Column("Models", lambda row: len(row.models), numeric=True),
     ]
     show_table(

@@ -5,15 +5,16 @@ from functools import lru_cache
 
 import streamlit as st
 
-from tcexplore.corpus.selection import Criteria, journal_counts, select_rows
+from tcexplore.corpus.facts import facts
+from tcexplore.corpus.selection import Criteria, select_rows
 from tcexplore.corpus.stored import Corpus
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.ui import session
 from tcexplore.ui.markup import errors_as_notices, paragraph
 from tcexplore.wording import counted
+from tcexplore.workspace.corpora import check_new_corpus_name
 from tcexplore.workspace.jobs import start_job
 from tcexplore.workspace.shelf import Entry
-from tcexplore.workspace.subcorpora import check_new_corpus_name
 from tcexplore.workspace.tasks.corpora import SUBSET
 
 # Searching this many abstracts for words takes a few seconds. Beyond that, only the job does it.
@@ -73,7 +74,7 @@ def _choices(corpus: Corpus, mesh: Mesh) -> tuple[list[str], dict[str, str]]:
     names = corpus.headings["name"].to_dict()
     places = (place for ui in list(names) if ui in mesh for place in mesh[ui].tree_numbers)
     names |= {above.ui: above.name for place in places for above in mesh.path(place)}
-    return list(journal_counts(corpus).index), dict(sorted((name, ui) for ui, name in names.items()))
+    return facts(corpus).journals.categories.tolist(), dict(sorted((name, ui) for ui, name in names.items()))
 
 
 def _show_count(corpus: Corpus, criteria: Criteria, mesh: Mesh) -> int:

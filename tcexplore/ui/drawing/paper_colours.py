@@ -6,23 +6,8 @@ import pandas as pd
 from tcexplore.corpus.facts import facts
 from tcexplore.corpus.stored import Corpus
 from tcexplore.model.explore.paper_map import PaperMap
+from tcexplore.ui.colours import DISTINCT, GREY, OLD_TO_NEW
 from tcexplore.ui.drawing.labels import short_labels
-
-_DISTINCT = [
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#e69f00",
-    "#56b4e9",
-    "#7b5ea7",
-    "#a6761d",
-    "#7fb53a",
-    "#d1345b",
-    "#17becf",
-]
-_OLD_TO_NEW = ["#5b3a9e", "#3b62b5", "#2a8fb0", "#2fae8a", "#8bbf3f", "#e8a91e", "#e2571e"]
-_GREY = "#9aa5ac"
 
 
 def colourings(corpus: Corpus) -> list[str]:
@@ -41,20 +26,20 @@ def colour_papers(
     if colouring == "Year":
         shades, names = _by_year(facts(corpus).years, chosen)
         colours = [
-            _OLD_TO_NEW[at] for at in np.linspace(0, len(_OLD_TO_NEW) - 1, len(names)).round().astype(int)
+            OLD_TO_NEW[at] for at in np.linspace(0, len(OLD_TO_NEW) - 1, len(names)).round().astype(int)
         ]
         rest = "No year"
     elif colouring == "Journal":
         journals = facts(corpus).journals
         counts = pd.Series(journals[chosen]).value_counts()
-        names = counts[counts > 0].index[: len(_DISTINCT) - 2].tolist()
+        names = counts[counts > 0].index[: len(DISTINCT)].tolist()
         shades = journals.set_categories(names).codes + 1
-        colours, rest = _DISTINCT[: len(names)], "Other journals"
+        colours, rest = list(DISTINCT[: len(names)]), "Other journals"
     else:
         topics = stored.main_topics
-        return np.where(topics > 0, (topics - 1) % len(_DISTINCT) + 1, 0), [_GREY, *_DISTINCT], {}
-    keys = dict(zip(names, colours, strict=True)) | ({rest: _GREY} if (shades[chosen] == 0).any() else {})
-    return shades, [_GREY, *colours], keys
+        return np.where(topics > 0, (topics - 1) % len(DISTINCT) + 1, 0), [GREY, *DISTINCT], {}
+    keys = dict(zip(names, colours, strict=True)) | ({rest: GREY} if (shades[chosen] == 0).any() else {})
+    return shades, [GREY, *colours], keys
 
 
 def label_regions(stored: PaperMap, topics: pd.DataFrame, chosen: np.ndarray) -> pd.DataFrame:
@@ -74,8 +59,8 @@ def _by_year(years: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, list[st
     known = years[chosen & (years > 0)]
     if not len(known):
         return np.zeros(len(years), int), []
-    starts = np.unique(np.quantile(known, np.arange(len(_OLD_TO_NEW)) / len(_OLD_TO_NEW), method="lower"))
-    if len(distinct := np.unique(known)) <= len(_OLD_TO_NEW):
+    starts = np.unique(np.quantile(known, np.arange(len(OLD_TO_NEW)) / len(OLD_TO_NEW), method="lower"))
+    if len(distinct := np.unique(known)) <= len(OLD_TO_NEW):
         starts = distinct
     ends = [*(starts[1:] - 1), known.max()]
     names = [

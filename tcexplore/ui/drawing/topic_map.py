@@ -5,9 +5,10 @@ from collections.abc import Callable
 import pandas as pd
 from markupsafe import Markup
 
-from tcexplore.mesh.vocabulary import CATEGORIES, Mesh
+from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.model.explore.topic_map import ASPECT, topic_categories, topic_map
 from tcexplore.model.explore.trained import TrainedModel
+from tcexplore.ui.colours import category_colour, category_legend
 from tcexplore.ui.drawing.labels import short_labels
 from tcexplore.ui.markup import joined
 from tcexplore.wording import counted
@@ -16,19 +17,6 @@ EXPLANATION = (
     "Topics with like words and headings lie together. Area shows share, and colour the MeSH category of a "
     "topic's headings."
 )
-# Okabe and Ito's colours, which colour-blind readers can tell apart, and one more.
-_COLOURS = {
-    "C": "#d55e00",
-    "D": "#0072b2",
-    "A": "#e69f00",
-    "B": "#009e73",
-    "G": "#56b4e9",
-    "E": "#cc79a7",
-    "F": "#d8c825",
-    "N": "#7b5ea7",
-}
-_OTHER = "#8a979f"
-_LEGEND_NAMES = CATEGORIES | {"E": "Techniques and Equipment"}
 # The room that a label takes, where the map is 1 high.
 _LETTER_WIDTH, _LINE_HEIGHT = 0.0125, 0.036
 _MAX_LABELS = 48
@@ -54,14 +42,11 @@ def draw_topic_map(table: pd.DataFrame, address: Callable[[int], str]) -> Markup
             row.x / ASPECT,
             row.y,
             2 * row.radius / ASPECT,
-            _COLOURS.get(row.category, _OTHER),
+            category_colour(row.category),
         )
         for row in table.itertuples()
     )
-    used = set(table["category"])
-    keys = {_LEGEND_NAMES[letter]: colour for letter, colour in _COLOURS.items() if letter in used}
-    if used - _COLOURS.keys():
-        keys["Other" if keys else "No MeSH category"] = _OTHER
+    keys = category_legend(set(table["category"]))
     return Markup(
         '<div class="tc-wide"><div class="tc-topic-map" style="aspect-ratio:{}">{}</div></div>{}'
     ).format(ASPECT, joined([*circles, *_labels(table)], ""), legend(keys))

@@ -10,21 +10,15 @@ import plotly.graph_objects as go
 
 from tcexplore.evaluate.folds import RANKED
 from tcexplore.metrics import MAX_CUTOFF
+from tcexplore.recommend.registry import METHODS
 from tcexplore.recommend.tuning import OWN
+from tcexplore.ui.colours import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, VIOLET, YELLOW
 
-GUIDE_LINE = {"dash": "dot", "color": "#8a949b", "width": 1.5}
-# Each holds its own on white and on the dark theme. A method keeps its colour from run to run.
-_COLOURS = {
-    "frequency": "#8a949b",
-    "centroid": "#a6761d",
-    "naive-bayes": "#d066b0",
-    "knn": "#2fa36b",
-    "svm-tf": "#e6a817",
-    "svm-tfidf": "#e0572b",
-    "topic-concept": "#1f78c8",
-    "topic-concept-paper": "#4fc0d8",
-}
-_SPARE_COLOURS = ("#8a63d2", "#9bb52e", "#d6336c", "#0f9b9b", "#7b88e8", "#b5836f")
+GUIDE_LINE = {"dash": "dot", "color": GREY, "width": 1.5}
+# A method keeps its colour from run to run. The first is the floor that every other should beat.
+_COLOURS = dict(zip(METHODS, (GREY, YELLOW, PINK, GREEN, ORANGE, RED, BLUE, SKY, VIOLET), strict=True))
+# A method's numbers of topics differ by their dashes: in the first run, and in one that is compared.
+_DASHES = ("solid", "dot", "dashdot"), ("dash", "longdash", "longdashdot")
 # For each measure: its title, what ends the names of its axes, and where it lies across and up the figure.
 _PANELS = {
     "f2": ("F2", "", [0, 1], [0.47, 1]),
@@ -42,14 +36,16 @@ def curves_figure(runs: Sequence[pd.DataFrame], mean_labels: float) -> go.Figure
 
     The three charts zoom together, and the legend shows or hides a method in all of them.
     """
-    traces, colours, spare = [], dict(_COLOURS), cycle(_SPARE_COLOURS)
+    traces = []
     for number, run in enumerate(runs):
+        dashes = {method: cycle(_DASHES[number > 0]) for method in METHODS}
         for name, means in run.groupby("method", sort=False):
-            colour = colours.get(str(name)) or colours.setdefault(str(name), next(spare))
+            method = str(name).partition("@")[0]
+            line = {"color": _COLOURS[method], "width": 2, "dash": next(dashes[method])}
             title = escape(means["title"].iloc[0], quote=False) + (", compared run" if number else "")
             for measure, (_, axis, _, _) in _PANELS.items():
                 place = {"xaxis": f"x{axis}", "yaxis": f"y{axis}", "legendgroup": title, "showlegend": False}
-                traces += [place | trace for trace in _traces(means, measure, title, colour, number > 0)]
+                traces += [place | trace for trace in _traces(means, measure, title, line, number > 0)]
     return go.Figure(traces, _layout(mean_labels))
 
 
@@ -69,7 +65,9 @@ def _layout(mean_labels: float) -> dict[str, Any]:
     return layout
 
 
-def _traces(means: pd.DataFrame, measure: str, title: str, colour: str, is_compared: bool) -> list[_Trace]:
+def _traces(
+    means: pd.DataFrame, measure: str, title: str, line: dict[str, Any], is_compared: bool
+) -> list[_Trace]:
     def points(rows: pd.DataFrame, what: str, **style: Any) -> _Trace:
         return {
             "x": rows["cutoff"].to_numpy(),
@@ -80,8 +78,7 @@ def _traces(means: pd.DataFrame, measure: str, title: str, colour: str, is_compa
             "mode": "markers",
         } | style
 
-    curve = means[means["rule"] == RANKED]
-    line = {"color": colour, "width": 2, "dash": "dash" if is_compared else "solid"}
+    curve, colour = means[means["rule"] == RANKED], line["color"]
     traces = [
         points(curve, "top %{x}", mode="lines", line=line, showlegend=measure == "f2"),
         points(curve.loc[[curve["f2"].idxmax()]], "best at top %{x}", marker={"color": colour, "size": 9}),

@@ -5,11 +5,12 @@ from functools import lru_cache
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-from markupsafe import Markup, escape
+from markupsafe import escape
 
 from tcexplore.evaluate.diagnostics import (
     MAX_SEEDS,
     RECURRING,
+    advise_on_topics,
     plan_trials,
     suggest_topics,
     usual_topic_counts,
@@ -25,7 +26,7 @@ from tcexplore.ui.evaluation.scores import score_column
 from tcexplore.ui.figures import ACCENT, show_figure
 from tcexplore.ui.links import link
 from tcexplore.ui.lists import TOPIC
-from tcexplore.ui.markup import errors_as_notices, figures, notice, section
+from tcexplore.ui.markup import errors_as_notices, figures, joined, notice, section
 from tcexplore.ui.session import OpenModel
 from tcexplore.ui.tables import Column, paged, show_table
 from tcexplore.wording import counted
@@ -122,14 +123,9 @@ def show_sweep(view: OpenModel, sweep: pd.DataFrame) -> None:
 
 
 def _suggest(view: OpenModel, sweep: pd.DataFrame) -> None:
-    topics = suggest_topics(sweep)
-    advice = (
-        f"Of those tried, {topics:,} topics does best, and more might do better still."
-        if topics == sweep["topics"].max()
-        else f"Of those tried, {topics:,} topics is the fewest that does about as well as any."
-    )
     train = link("Train a model", "train", corpus=view.corpus_entry.name)
-    notice(Markup("{} {}").format(advice, train if topics != view.model.n_topics else ""))
+    is_own = suggest_topics(sweep) == view.model.n_topics
+    notice(joined([advise_on_topics(sweep), "" if is_own else train], " "))
 
 
 def show_stability(view: OpenModel, stored: Diagnostics) -> None:

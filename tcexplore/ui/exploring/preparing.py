@@ -1,13 +1,12 @@
 """Work that is done once for a corpus or a model, in the background, when a page first needs it."""
 
-import streamlit as st
-
+from tcexplore.corpus.heading_details import has_heading_details
 from tcexplore.corpus.text_index import has_text_index
 from tcexplore.model.explore.paper_map import has_paper_map
 from tcexplore.ui import session
-from tcexplore.ui.job_panel import show_job
+from tcexplore.ui.job_panel import show_needed_job
 from tcexplore.ui.markup import caption, notice
-from tcexplore.workspace.jobs import Job, dismiss_job, list_jobs, start_job
+from tcexplore.workspace.jobs import Job, needed_job
 from tcexplore.workspace.tasks.exploring import INDEX_TEXT, MAP_PAPERS
 
 # So few papers are indexed sooner than a job could start.
@@ -20,13 +19,12 @@ def job_arguments(view: session.OpenModel) -> dict[str, str]:
 
 def text_index_is_ready(view: session.OpenModel, *, wait: bool) -> bool:
     """Without `wait`, the work starts unseen, so that it is done by the time that someone searches."""
-    if (
-        len(view.corpus) <= _INDEXED_ON_THE_SPOT
-        or has_text_index(view.corpus)
-        or session.workspace().read_only
-    ):
+    corpus, workspace = view.corpus, session.workspace()
+    if len(corpus) <= _INDEXED_ON_THE_SPOT or workspace.read_only:
         return True
-    job = _job(view, INDEX_TEXT, "Preparing the full-text search")
+    if has_text_index(corpus) and has_heading_details(corpus):
+        return True
+    job = needed_job(workspace, INDEX_TEXT, "Preparing the full-text search", job_arguments(view))
     if wait:
         _show(job)
     return False
@@ -35,27 +33,14 @@ def text_index_is_ready(view: session.OpenModel, *, wait: bool) -> bool:
 def paper_map_is_ready(view: session.OpenModel) -> bool:
     if has_paper_map(view.model):
         return True
-    if session.workspace().read_only:
+    if (workspace := session.workspace()).read_only:
         notice("This dashboard is read-only, and has no map yet. Open this page once without --read-only.")
     else:
-        _show(_job(view, MAP_PAPERS, "Making the paper map"))
+        _show(needed_job(workspace, MAP_PAPERS, "Making the paper map", job_arguments(view)))
     return False
 
 
-def _job(view: session.OpenModel, task: str, title: str) -> Job:
-    """One that was cancelled or failed is not started again unasked."""
-    workspace, arguments = session.workspace(), job_arguments(view)
-    for job in list_jobs(workspace, task):
-        if job.arguments == arguments:
-            if job.status.state != "done":
-                return job
-            dismiss_job(workspace, job)
-    return start_job(workspace, task, title, arguments)
-
-
 def _show(job: Job) -> None:
-    show_job(job, dismissable=False)
+    show_needed_job(job)
     if job.status.is_active:
         caption("This happens only once. The other pages work meanwhile, and this one opens by itself.")
-    else:
-        st.button("Start again", type="primary", on_click=dismiss_job, args=(session.workspace(), job))

@@ -9,14 +9,14 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.corpus.exports import export_corpus
 from tcexplore.corpus.facts import as_mask
-from tcexplore.corpus.part import export_rows
 from tcexplore.corpus.text_search import excerpt, matches_in
 from tcexplore.model.explore.enrichment import Kind, distinctive
 from tcexplore.model.explore.papers import RankedPapers
 from tcexplore.model.explore.selection import Selection
 from tcexplore.ui import session
-from tcexplore.ui.downloads import download
+from tcexplore.ui.downloads import download, written
 from tcexplore.ui.exploring.filters import described, link_to_selection
 from tcexplore.ui.exploring.preparing import job_arguments
 from tcexplore.ui.job_panel import show_job
@@ -24,9 +24,9 @@ from tcexplore.ui.links import link, topic_link, word_links
 from tcexplore.ui.lists import HEADING, PAPER
 from tcexplore.ui.markup import caption, errors_as_notices, notice
 from tcexplore.ui.tables import Column, paged, show_table
+from tcexplore.workspace.corpora import check_new_corpus_name
 from tcexplore.workspace.jobs import Job, list_jobs, start_job
 from tcexplore.workspace.shelf import MAX_NAME_LENGTH
-from tcexplore.workspace.subcorpora import check_new_corpus_name
 from tcexplore.workspace.tasks.exploring import SAVE_SELECTION
 
 TOPIC_LABEL = Column(
@@ -116,7 +116,8 @@ def _ways_to_keep(view: session.OpenModel, selection: Selection, papers: RankedP
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(papers) <= _MOST_TO_EXPORT:
             for ending, label in {"ris": "RIS, for a reference manager", "csv": "CSV with abstracts"}.items():
-                download(partial(export_rows, view.corpus, papers.rows, ending), f"papers.{ending}", label)
+                export = partial(export_corpus, view.corpus, ending, rows=papers.rows)
+                download(written(export), f"papers.{ending}", label)
         else:
             caption(f"To export over {_MOST_TO_EXPORT:,} whole records, use Corpora and models.")
         if selection and not workspace.read_only:

@@ -79,7 +79,6 @@ def show_movements(view: OpenModel, selection: Selection, chosen: np.ndarray, ki
             f"{len(movements.years)}.",
         )
         return
-    table = with_labels(view, movements.table)
     first, split, last = movements.years[0], movements.split, movements.years[-1]
 
     def course(row: Any) -> Markup:
@@ -94,7 +93,7 @@ def show_movements(view: OpenModel, selection: Selection, chosen: np.ndarray, ki
         Column(f"Before {split}", lambda row: f"{row.before:.1%}", True),
         Column("Since", lambda row: f"{row.since:.1%}", True),
     ]
-    sides = {"Rising": table[table["z"] > 0], "Falling": table[table["z"] < 0][::-1]}
+    sides = {name: with_labels(view, side) for name, side in movements.sides.items()}
     for place, (name, side) in zip(st.columns(2, gap="large"), sides.items(), strict=True):
         with place:
             options = {"title": f"{name} {kind}", "empty": "None beyond chance.", "whole": side}

@@ -5,25 +5,19 @@ from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from markupsafe import Markup
 
 from tcexplore.graphs.layout import CELL_HEIGHT, CELL_WIDTH, lay_out
 from tcexplore.graphs.text_graph import TextGraph
 from tcexplore.graphs.weights import PARTS
-from tcexplore.mesh.vocabulary import CATEGORIES
+from tcexplore.mesh.vocabulary import mesh_browser_address
 from tcexplore.resources import VIS_NETWORK
+from tcexplore.ui.colours import category_colour, category_legend, category_name
 
 MAX_DRAWN = 250
 _MAX_TEXT = 20_000
 
-# The commonest categories come first and get the colours that are easiest to tell apart.
-_PALETTE = """
-#d1453b #2f7fd1 #e69f00 #1b9e77 #9a63d6 #35b6cf #e077ae #8c6d31
-#9aab1e #5a5fc0 #f08a5d #6b9e8f #b0457b #c2a878 #4f7a28 #7f93b8
-"""
-_COLOURS = dict(zip("CDABEGFNMHIJKLVZ", _PALETTE.split(), strict=True)) | {"": "#8a949b"}
 # For each relation, its dashes and how it reads from source to target.
 _LINES = {
     "parent-child": ([], "is narrower than"),
@@ -36,13 +30,9 @@ _LINES = {
 _DIRECTED = ("parent-child", "pharmacological-action")
 
 
-def _at_nlm(heading: str) -> str:
-    return f"https://meshb.nlm.nih.gov/record/ui?ui={quote(heading)}"
-
-
 def graph_html(
     graph: TextGraph,
-    address: Callable[[str], str] = _at_nlm,
+    address: Callable[[str], str] = mesh_browser_address,
     shared: Collection[int] = (),
     library_address: str = "",
 ) -> str:
@@ -62,14 +52,13 @@ def graph_html(
         network.add_node(ui, **options)
     for edge in drawn.named_edges.itertuples():
         network.add_edge(edge.source, edge.target, **_edge(edge, edge.Index in shared))
-    present = set(drawn.nodes["category"])
     network.templateEnv.globals["page"] = {
         "library": "" if library_address else _vis_network(),
         "library_address": library_address,
         "cell": [CELL_WIDTH, CELL_HEIGHT],
         "passages": list(_passages(drawn)),
         "left_out": len(graph.nodes) - len(drawn.nodes),
-        "categories": {_category(letter): colour for letter, colour in _COLOURS.items() if letter in present},
+        "categories": category_legend(set(drawn.nodes["category"])),
         "relations": {name: _LINES[name][0] for name in _LINES if name in set(drawn.edges["relation"])},
         "any_added": (drawn.nodes["mentions"] == 0).any(),
         "any_shared": drawn.edges.index.isin(shared).any(),
@@ -81,10 +70,6 @@ def graph_html(
 @cache
 def _vis_network() -> Markup:
     return Markup(VIS_NETWORK.read_text(encoding="utf-8"))
-
-
-def _category(letter: str) -> str:
-    return "Techniques and Equipment" if letter == "E" else CATEGORIES.get(letter, "No MeSH category")
 
 
 def _nodes(graph: TextGraph, address: Callable[[str], str]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -100,13 +85,13 @@ def _nodes(graph: TextGraph, address: Callable[[str], str]) -> Iterator[tuple[st
         )
         lines = [
             node.name,
-            f"{_category(node.category)}, {origin}",
+            f"{category_name(node.category)}, {origin}",
             f"Weight {node.weight:.2f}, the product of:",
         ]
         options = {
             "label": textwrap.fill(node.name, 18, max_lines=2, placeholder="…"),
             "title": "\n".join([*lines, *(f"• {part}" for part in parts)]),
-            "color": _COLOURS.get(node.category, _COLOURS[""]),
+            "color": category_colour(node.category),
             "shape": "dot" if node.mentions else "diamond",
             "size": round(3 + 12 * (node.weight / heaviest) ** 1.5, 1),
             "address": address(node.heading) if node.heading else "",

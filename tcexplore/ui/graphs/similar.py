@@ -3,20 +3,18 @@
 from collections.abc import Callable
 from dataclasses import asdict
 
-import streamlit as st
-
 from tcexplore.graphs.index import GraphIndex
 from tcexplore.graphs.kernels import KERNELS
 from tcexplore.graphs.text_graph import TextGraph
 from tcexplore.model.explore.papers import RankedPapers
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
-from tcexplore.ui.job_panel import show_job
+from tcexplore.ui.job_panel import show_needed_job
 from tcexplore.ui.lists import PAPER
 from tcexplore.ui.markup import caption, figures, section
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
 from tcexplore.workspace.graphs import CorpusGraphs, stored_index
-from tcexplore.workspace.jobs import dismiss_job, list_jobs, start_job
+from tcexplore.workspace.jobs import needed_job
 from tcexplore.workspace.tasks.graphs import INDEX
 
 _LISTED = 50
@@ -68,17 +66,11 @@ def _index(graphs: CorpusGraphs, n_papers: int) -> GraphIndex:
     workspace = session.workspace()
     if len(graphs.surveyed.rows) == n_papers:
         return graphs.surveyed
-    entry = graphs.entry
-    arguments = {"corpus": entry.id, "version": entry.version, "settings": asdict(graphs.maker.settings)}
-    # Jobs are read first: one that ends in between must not look as if it had stored nothing.
-    job = next((job for job in list_jobs(workspace, INDEX) if job.arguments == arguments), None)
     if stored := stored_index(workspace, graphs):
         return stored
     caption(f"Only {len(graphs.surveyed.rows):,} of the {n_papers:,} papers have been searched so far.")
     if not workspace.read_only:
-        if job is None or job.status.state == "done":
-            job = start_job(workspace, INDEX, "Building the graphs of all papers", arguments)
-        show_job(job, dismissable=False)
-        if not job.status.is_active:
-            st.button("Start again", on_click=dismiss_job, args=(workspace, job))
+        entry = graphs.entry
+        arguments = {"corpus": entry.id, "version": entry.version, "settings": asdict(graphs.maker.settings)}
+        show_needed_job(needed_job(workspace, INDEX, "Building the graphs of all papers", arguments))
     return graphs.surveyed

@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import Any
 
 import pandas as pd
-import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.corpus.stored import Corpus
@@ -13,14 +12,13 @@ from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.recommend.audit import Verdict, disagreement_table, largest_disagreements
 from tcexplore.storage import sealed_at
 from tcexplore.ui import session
-from tcexplore.ui.job_panel import show_job
+from tcexplore.ui.job_panel import offer_job
 from tcexplore.ui.links import heading_link, paper_link, pubmed_link
 from tcexplore.ui.lists import HEADING
-from tcexplore.ui.markup import errors_as_notices, figures, joined, paragraph
+from tcexplore.ui.markup import figures, joined, paragraph
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.indexing import audit_folder, stored_audit
-from tcexplore.workspace.jobs import list_jobs, start_job
 from tcexplore.workspace.shelf import Entry
 from tcexplore.workspace.tasks.recommending import AUDIT
 
@@ -35,7 +33,8 @@ def show_audit(view: session.OpenModel, entry: Entry) -> None:
         "disagreement is a reason to look, not proof of an error."
     )
     if not (loaded := loaded_audit(view, entry)):
-        _offer_audit(view, entry)
+        arguments = {"model": view.entry.id, "corpus": entry.id}
+        offer_job("Start the audit", AUDIT, f"Auditing “{entry.name}”", arguments)
         return
     corpus, audited, agreement = loaded
     figures([(f"{len(agreement):,}", "papers audited"), (f"{agreement.mean():.0%}", "mean agreement (F1)")])
@@ -79,19 +78,6 @@ def loaded_audit(view: session.OpenModel, entry: Entry) -> tuple[Corpus, pd.Data
 def _loaded(model: TrainedModel, entry: Entry, sealed: int) -> tuple[Corpus, pd.DataFrame, pd.Series] | None:
     audited = stored_audit(model, entry)
     return None if audited is None else (open_corpus(entry), audited, largest_disagreements(audited))
-
-
-def _offer_audit(view: session.OpenModel, entry: Entry) -> None:
-    workspace, arguments = session.workspace(), {"model": view.entry.id, "corpus": entry.id}
-    job = next((job for job in list_jobs(workspace, AUDIT) if job.arguments == arguments), None)
-    if job and job.status.state != "done":
-        show_job(job)
-    if job and job.status.is_active:
-        return
-    if st.button("Start the audit", type="primary", disabled=workspace.read_only):
-        with errors_as_notices():
-            start_job(workspace, AUDIT, f"Auditing “{entry.name}”", arguments)
-            st.rerun()
 
 
 def _cited(headings: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:

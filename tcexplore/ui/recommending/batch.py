@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.recommend.answers import Recommendation, recommend_many
-from tcexplore.recommend.cautions import caution
+from tcexplore.recommend.cautions import with_cautions
 from tcexplore.recommend.decisions import Decision, decided
 from tcexplore.recommend.exports import kept
 from tcexplore.recommend.scorer import Scorer
@@ -53,25 +53,30 @@ def show_batch(model: TrainedModel, scorer: Scorer, texts: Texts, count: int | N
         links = joined((link_here(f"{number:,}", record=number) for number in unusable[:20]), ", ")
         notice(Markup("{} could not be read: {}.").format(counted(len(unusable), "record"), links), "warning")
     section(counted(total, "record"), "Open one to see why, and to decide. The downloads hold them all.")
-    offer_files(lambda: _answers(scorer, texts, count, slice(0, total)), scorer.space_.mesh, "all-headings")
+    offer_files(
+        lambda: _answers(model, scorer, texts, count, slice(0, total)), scorer.space_.mesh, "all-headings"
+    )
     shown, pager = paged(total, _PAGE_SIZE)
-    answers = enumerate(_answers(scorer, texts, count, shown), start=shown.start + 1)
-    rows = [_row(number, answer, caution(model, scorer, answer)) for number, answer in answers]
+    answers = _answers(model, scorer, texts, count, shown)
+    rows = [_row(number, answer) for number, answer in enumerate(answers, start=shown.start + 1)]
     with st.container(key="table-records"):
         write(table_markup(pd.DataFrame(rows, dtype=object), _COLUMNS) + pager)
 
 
-def _answers(scorer: Scorer, texts: Texts, count: int | None, span: slice) -> Iterator[Recommendation]:
+def _answers(
+    model: TrainedModel, scorer: Scorer, texts: Texts, count: int | None, span: slice
+) -> Iterator[Recommendation]:
     decisions = texts.decisions()
-    for position, answer in enumerate(recommend_many(scorer, texts.submissions[span], count), span.start):
+    answers = with_cautions(model, scorer, recommend_many(scorer, texts.submissions[span], count))
+    for position, answer in enumerate(answers, span.start):
         yield replace(answer, headings=decided(answer, decisions.get(position, {}), scorer.space_))
 
 
-def _row(number: int, answer: Recommendation, warning: str) -> dict[str, str]:
+def _row(number: int, answer: Recommendation) -> dict[str, str]:
     submission, headings = answer.submission, answer.headings
     name = shorten(submission.record.text.partition("\n")[0], 160) or "(no text)"
     labels = joined(map(label_link, kept(headings).itertuples()), "; ")
-    remarks = [submission.id, submission.note, warning.partition(":")[0]]
+    remarks = [submission.id, submission.note, answer.caution.partition(":")[0]]
     return {
         "record": Markup('{}<br><span class="tc-quiet tc-small">{}</span>').format(
             link_here(f"{number:,}. {name}", record=number), joined(remarks)

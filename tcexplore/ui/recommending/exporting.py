@@ -1,7 +1,6 @@
 """Taking the headings elsewhere."""
 
 from collections.abc import Callable, Iterable
-from urllib.parse import urlencode
 
 import pandas as pd
 import streamlit as st
@@ -10,7 +9,7 @@ from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.recommend.answers import Recommendation
 from tcexplore.recommend.exports import FORMATS, keyword_line, pubmed_query
 from tcexplore.ui.downloads import download
-from tcexplore.ui.links import outside_link
+from tcexplore.ui.links import pubmed_search_link
 from tcexplore.ui.markup import caption, joined
 
 _FILES = {"csv": "CSV", "jsonl": "JSON Lines", "ris": "RIS"}
@@ -30,7 +29,7 @@ def offer_files(answers: Callable[[], Iterable[Recommendation]], mesh: Mesh, nam
 def show_lines(headings: pd.DataFrame, mesh: Mesh) -> None:
     if not (query := pubmed_query(headings, mesh)):
         return
-    search = outside_link("Run it", f"https://pubmed.ncbi.nlm.nih.gov/?{urlencode({'term': query})}")
+    search = pubmed_search_link("Run it", query)
     lines = {
         "Keywords for a manuscript": keyword_line(headings),
         joined(["PubMed query, from the first few subjects, or from those that you accept", search]): query,

@@ -9,13 +9,13 @@ from markupsafe import Markup
 
 from tcexplore.errors import InputError
 from tcexplore.recommend.answers import recommend_many
-from tcexplore.recommend.cautions import caution
+from tcexplore.recommend.cautions import with_cautions
 from tcexplore.recommend.decisions import decided
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.exports import kept
 from tcexplore.recommend.reasons import explain
 from tcexplore.recommend.topic_concept import TopicConcept
-from tcexplore.ui.graph_view import show_text_graph
+from tcexplore.ui.graphs.view import show_text_graph
 from tcexplore.ui.links import link
 from tcexplore.ui.lists import PAPER, show_mixture
 from tcexplore.ui.markup import joined, notice, section
@@ -34,15 +34,17 @@ def show_one_text(
     view: OpenModel, scorer: Ensemble | TopicConcept, texts: Texts, position: int, count: int | None
 ) -> None:
     submission, space = texts.submissions[position], scorer.space_
-    answer = next(recommend_many(scorer, [submission], count, _RUNNERS_UP))
+    answer = next(with_cautions(view.model, scorer, recommend_many(scorer, [submission], count, _RUNNERS_UP)))
     if answer.problem:
         raise InputError(answer.problem)
     text, table = submission.record.text, decided(answer, texts.decisions().get(position, {}), space)
     others = answer.runners_up.drop(table.index, errors="ignore")[:_RUNNERS_UP_SHOWN]
     reasons = explain(scorer, text, pd.concat([table, others]))
     chosen, evidence = reasons.headings.iloc[: len(table)], Evidence(view, text, reasons)
-    if warning := caution(view.model, scorer, answer):
-        notice(joined([warning, link("Build a corpus from a PubMed search.", "pubmed")], " "), "warning")
+    if answer.caution:
+        notice(
+            joined([answer.caution, link("Build a corpus from a PubMed search.", "pubmed")], " "), "warning"
+        )
     if (learned := learned_row(reasons)) is not None:
         notice("The model learned from this very paper, so these recommendations echo its indexing.")
     if submission.note:

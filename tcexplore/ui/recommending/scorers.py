@@ -4,8 +4,6 @@ import threading
 from functools import lru_cache
 from typing import cast
 
-import streamlit as st
-
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.recommend.answers import fit_scorer, require_indexed
@@ -15,10 +13,9 @@ from tcexplore.recommend.topic_concept import TopicConcept
 from tcexplore.storage import sealed_at
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
-from tcexplore.ui.job_panel import show_job
+from tcexplore.ui.job_panel import show_needed_job
 from tcexplore.ui.markup import notice
-from tcexplore.workspace.jobs import dismiss_job, list_jobs
-from tcexplore.workspace.recommender_jobs import LEARN, learning_arguments, start_learning
+from tcexplore.workspace.recommender_jobs import learning_job
 from tcexplore.workspace.recommenders import ensemble_folder, stored_ensemble
 
 _ENSEMBLE, _TOPIC_CONCEPT = "Ensemble", "Topic-Concept"
@@ -58,17 +55,10 @@ def _show_training(view: session.OpenModel, labels: Labels) -> None:
     if workspace.read_only:
         notice(f"{_STANDING_IN}: this model's ensemble is not trained, and the dashboard is read-only.")
         return
-    arguments = learning_arguments(view.entry, labels)
-    job = next((job for job in list_jobs(workspace, LEARN) if job.arguments == arguments), None)
-    if job is None or job.status.state == "done":
-        job = start_learning(workspace, view.entry, labels)
+    job = learning_job(workspace, view.entry, labels)
     until = ", until the ensemble is trained. The page then changes by itself" if job.status.is_active else ""
     notice(f"{_STANDING_IN}{until}.")
-    show_job(job, dismissable=False)
-    if not job.status.is_active and st.button("Train the ensemble"):
-        dismiss_job(workspace, job)
-        start_learning(workspace, view.entry, labels)
-        st.rerun()
+    show_needed_job(job)
 
 
 @lru_cache(maxsize=3)

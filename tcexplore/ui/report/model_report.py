@@ -78,8 +78,6 @@ def _headings(view: OpenModel) -> list[dict[str, Any]]:
 
 def _movers(view: OpenModel, kind: Kind, among: np.ndarray) -> list[dict[str, Any]]:
     movements = Movements(view.corpus, items(view.model, kind), among)
-    table = movements.table
-    sides = {"Rising": table[table["z"] > 0], "Falling": table[table["z"] < 0][::-1]}
     return [
         {
             "title": f"{name} {kind}",
@@ -88,7 +86,7 @@ def _movers(view: OpenModel, kind: Kind, among: np.ndarray) -> list[dict[str, An
                 (row, sparkline(movements.series(row.Index))) for row in side.head(_MOVERS).itertuples()
             ],
         }
-        for name, side in sides.items()
+        for name, side in movements.sides.items()
         if not side.empty
     ]
 

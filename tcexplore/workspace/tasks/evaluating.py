@@ -5,7 +5,8 @@ from typing import Any
 from tcexplore.evaluate.settings import EvaluationSettings
 from tcexplore.progress import Progress
 from tcexplore.workspace.diagnostics import diagnose
-from tcexplore.workspace.evaluations import evaluations, finish_evaluation, run_evaluation
+from tcexplore.workspace.evaluating import finish_evaluation, run_evaluation
+from tcexplore.workspace.evaluations import evaluations
 from tcexplore.workspace.home import Workspace
 
 EVALUATE, FINISH, DIAGNOSE = "evaluating:evaluate", "evaluating:finish", "evaluating:diagnose_model"
@@ -14,20 +15,19 @@ EVALUATE, FINISH, DIAGNOSE = "evaluating:evaluate", "evaluating:finish", "evalua
 def evaluate(
     workspace: Workspace, progress: Progress, corpus: str, settings: dict[str, Any]
 ) -> dict[str, Any]:
-    entry = run_evaluation(workspace, corpus, EvaluationSettings.from_json(settings), progress=progress)
+    entry = run_evaluation(workspace, corpus, EvaluationSettings(**settings), progress=progress)
     return {"run": entry.id}
 
 
 def finish(workspace: Workspace, progress: Progress, corpus: str, run: str) -> dict[str, Any]:
     """`corpus`, here and below, only marks that corpus as in use."""
-    shelf = evaluations(workspace)
-    finish_evaluation(workspace, shelf.by_id(run) or shelf.find(run), progress=progress)
+    finish_evaluation(workspace, evaluations(workspace).require_id(run), progress=progress)
     return {"run": run}
 
 
 def diagnose_model(
     workspace: Workspace, progress: Progress, corpus: str, model: str, topic_counts: list[int], seeds: int
 ) -> dict[str, Any]:
-    entry = workspace.models.by_id(model) or workspace.models.find(model)
+    entry = workspace.models.require_id(model)
     diagnose(workspace, entry, topic_counts, seeds, progress=progress)
     return {"model": entry.id}

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from tcexplore.corpus.heading_details import store_heading_details
-from tcexplore.corpus.text_index import store_text_index
+from tcexplore.corpus.heading_details import has_heading_details, store_heading_details
+from tcexplore.corpus.text_index import has_text_index, store_text_index
 from tcexplore.model.explore.paper_map import store_paper_map
 from tcexplore.model.explore.selection import Selection, select
 from tcexplore.progress import Progress
@@ -19,14 +19,16 @@ INDEX_TEXT, MAP_PAPERS, SAVE_SELECTION = (
 
 
 def index_text(workspace: Workspace, progress: Progress, corpus: str, model: str) -> dict[str, Any]:
-    papers = open_model(workspace, workspace.models.find(model)).corpus
-    store_heading_details(papers, progress)
-    store_text_index(papers, progress)
+    papers = open_model(workspace, workspace.models.require_id(model)).corpus
+    if not has_heading_details(papers):
+        store_heading_details(papers, progress)
+    if not has_text_index(papers):
+        store_text_index(papers, progress)
     return {}
 
 
 def map_papers(workspace: Workspace, progress: Progress, corpus: str, model: str) -> dict[str, Any]:
-    store_paper_map(open_model(workspace, workspace.models.find(model)), progress)
+    store_paper_map(open_model(workspace, workspace.models.require_id(model)), progress)
     return {}
 
 
@@ -39,7 +41,7 @@ def save_selection(
     selection: dict[str, str],
     description: str,
 ) -> dict[str, Any]:
-    entry = workspace.models.find(model)
+    entry = workspace.models.require_id(model)
     rows = select(open_model(workspace, entry), workspace.mesh(), Selection.read(selection)).rows
     stored = store_rows(workspace, pinned_corpus(workspace, entry), name, rows, description, progress)
     return {"corpus": stored.id}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tcexplore.errors import TcexploreError
-from tcexplore.model.settings import TrainingSettings
+from tcexplore.model.settings import TrainingSettings, topics_for
 from tcexplore.progress import Progress
 from tcexplore.workspace import fetching
 from tcexplore.workspace.corpora import open_corpus
@@ -13,9 +13,6 @@ from tcexplore.workspace.models import train_model
 from tcexplore.workspace.recommender_jobs import then_learn
 
 SEARCH, COMPLETE, BASELINE = "fetching:search", "fetching:complete", "fetching:baseline"
-
-_PAPERS_PER_TOPIC = 50
-_FEWEST_TOPICS = 5
 
 
 def search(workspace: Workspace, progress: Progress, corpus: str, query: str, limit: int) -> dict[str, Any]:
@@ -29,10 +26,6 @@ def complete(workspace: Workspace, progress: Progress, corpus: str) -> dict[str,
 
 def baseline(workspace: Workspace, progress: Progress, corpus: str, files: int) -> dict[str, Any]:
     return _then_train(workspace, fetching.fetch_baseline(workspace, corpus, files, progress), progress)
-
-
-def topics_for(abstracts: int) -> int:
-    return min(max(round(abstracts / _PAPERS_PER_TOPIC), _FEWEST_TOPICS), TrainingSettings().topics)
 
 
 def _then_train(workspace: Workspace, account: ImportAccount, progress: Progress) -> dict[str, Any]:

@@ -3,14 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from tcexplore.errors import NotFoundError
 from tcexplore.graphs.classify.settings import ClassifySettings
 from tcexplore.graphs.settings import GraphSettings
 from tcexplore.progress import Progress, Step
 from tcexplore.workspace.classifications import run_classification
 from tcexplore.workspace.graphs import build_index, corpus_graphs
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.shelf import Entry
 from tcexplore.workspace.umls import load_umls
 
 INDEX, CLASSIFY, LOAD_UMLS = "graphs:index", "graphs:classify", "graphs:read_umls"
@@ -20,7 +18,9 @@ def index(
     workspace: Workspace, progress: Progress, corpus: str, version: int, settings: dict[str, Any]
 ) -> dict[str, Any]:
     progress(Step("Reading the vocabulary"))
-    graphs = corpus_graphs(workspace, _corpus(workspace, corpus, version), GraphSettings(**settings))
+    graphs = corpus_graphs(
+        workspace, workspace.corpora.require_id(corpus, version), GraphSettings(**settings)
+    )
     return {"papers": len(build_index(workspace, graphs, progress).rows)}
 
 
@@ -28,16 +28,10 @@ def classify(
     workspace: Workspace, progress: Progress, corpus: str, version: int, settings: dict[str, Any]
 ) -> dict[str, Any]:
     run = run_classification(
-        workspace, _corpus(workspace, corpus, version), ClassifySettings(**settings), progress
+        workspace, workspace.corpora.require_id(corpus, version), ClassifySettings(**settings), progress
     )
     return {"run": run.entry.id}
 
 
 def read_umls(workspace: Workspace, progress: Progress, folder: str, sources: list[str]) -> dict[str, Any]:
     return load_umls(workspace, Path(folder).expanduser(), sources, progress)
-
-
-def _corpus(workspace: Workspace, corpus_id: str, version: int) -> Entry:
-    if entry := workspace.corpora.by_id(corpus_id, version):
-        return entry
-    raise NotFoundError(f"The corpus “{corpus_id}” has been deleted.")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tcexplore.model.settings import TrainingSettings
+from tcexplore.model.settings import TrainingSettings, topics_for
 from tcexplore.parallel import all_cores
 from tcexplore.progress import Progress
 from tcexplore.recommend.registry import Labels
@@ -12,14 +12,12 @@ from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.models import open_model, train_model
 from tcexplore.workspace.recommender_jobs import then_learn
 from tcexplore.workspace.recommenders import find_ensemble
-from tcexplore.workspace.shelf import Entry
-from tcexplore.workspace.tasks.fetching import topics_for
 
 INDEX, AUDIT = "recommending:index", "recommending:audit"
 
 
 def learn(workspace: Workspace, progress: Progress, model: str, version: int, labels: str) -> dict[str, Any]:
-    entry = workspace.models.by_id(model, version) or workspace.models.find(model)
+    entry = workspace.models.require_id(model, version)
     # Someone is browsing the topics meanwhile, so one core is left to the dashboard.
     threads = max(all_cores() - 1, 1)
     find_ensemble(workspace, open_model(workspace, entry), Labels(labels), progress, threads)
@@ -29,7 +27,7 @@ def learn(workspace: Workspace, progress: Progress, model: str, version: int, la
 def index(workspace: Workspace, progress: Progress, model: str, corpus: str, name: str) -> dict[str, Any]:
     """Predict headings, then learn topics from the result, so that it can be explored by heading."""
     entry = indexing.index_corpus(
-        workspace, _find(workspace, model), _corpus(workspace, corpus), name, progress
+        workspace, workspace.models.require_id(model), workspace.corpora.require_id(corpus), name, progress
     )
     counts = open_corpus(entry).manifest
     titles_only = 2 * counts["with_abstract"] < counts["records"]
@@ -42,14 +40,6 @@ def index(workspace: Workspace, progress: Progress, model: str, corpus: str, nam
 
 
 def audit(workspace: Workspace, progress: Progress, model: str, corpus: str) -> dict[str, Any]:
-    trained = open_model(workspace, _find(workspace, model))
-    indexing.find_audit(workspace, trained, _corpus(workspace, corpus), progress)
+    trained = open_model(workspace, workspace.models.require_id(model))
+    indexing.find_audit(workspace, trained, workspace.corpora.require_id(corpus), progress)
     return {"model": model}
-
-
-def _find(workspace: Workspace, model: str) -> Entry:
-    return workspace.models.by_id(model) or workspace.models.find(model)
-
-
-def _corpus(workspace: Workspace, corpus: str) -> Entry:
-    return workspace.corpora.by_id(corpus) or workspace.corpora.find(corpus)

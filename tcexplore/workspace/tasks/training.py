@@ -32,11 +32,11 @@ def train(
 
 def extend(workspace: Workspace, progress: Progress, model: str, version: int, sweeps: int) -> dict[str, Any]:
     """`version` is the one to go on from, so that running a job again never adds its sweeps twice."""
-    entry = workspace.models.by_id(model) or workspace.models.find(model)
+    entry = workspace.models.require_id(model)
     if entry.version == version:
         entry = extend_model(workspace, entry, sweeps, progress=progress)
     return then_learn(workspace, entry)
 
 
 def repair(workspace: Workspace, progress: Progress, model: str) -> dict[str, Any]:
-    return then_learn(workspace, repair_model(workspace, workspace.models.find(model), progress))
+    return then_learn(workspace, repair_model(workspace, workspace.models.require_id(model), progress))

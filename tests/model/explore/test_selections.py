@@ -14,6 +14,7 @@ from support.exploring import (
     topic_of,
 )
 from tcexplore.corpus.facts import as_mask, facts
+from tcexplore.corpus.pasted_pmids import lines_without_pmid, pmids_in
 from tcexplore.errors import TcexploreError
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.model.explore import enrichment, headings, trends
@@ -21,8 +22,6 @@ from tcexplore.model.explore.network import heading_network
 from tcexplore.model.explore.selection import (
     Selection,
     eligible,
-    lines_without_pmid,
-    pmids_in,
     select,
     year_range,
 )

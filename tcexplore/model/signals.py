@@ -1,6 +1,6 @@
-"""Every source's opinion is a product of two sparse matrices, of which only a few cells are wanted.
+"""Products of two sparse matrices of which only a few cells are wanted: nearest papers, or labels' scores.
 
-With 30,000 labels, working out one row at a time in one buffer is several times faster than scipy's product.
+With 30,000 columns, working out one row at a time in one buffer is several times faster than scipy.
 """
 
 from dataclasses import dataclass
@@ -39,12 +39,17 @@ class Signal:
 
     def best(self, count: int) -> sparse.csr_array:
         """Each row's `count` highest positive cells, in falling order. Of equal ones the earlier is first."""
-        height, width = self.left.shape[0], self.right.shape[1]
-        columns, values = np.zeros((height, count), np.int32), np.zeros((height, count), np.float32)
-        _best(*self._arguments(), columns, values)
+        columns, values = self.best_by_row(count)
         filled = values > 0
         starts = np.append(0, filled.sum(axis=1).cumsum()).astype(np.int32)
-        return sparse.csr_array((values[filled], columns[filled], starts), (height, width))
+        return sparse.csr_array((values[filled], columns[filled], starts), (len(values), self.right.shape[1]))
+
+    def best_by_row(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """`best` as two arrays of rows × `count`: columns, and values. A value of 0 marks an empty slot."""
+        shape = (self.left.shape[0], count)
+        columns, values = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
+        _best(*self._arguments(), columns, values)
+        return columns, values
 
     def at(self, cells: sparse.csr_array) -> np.ndarray:
         """The value for each entry of `cells`."""

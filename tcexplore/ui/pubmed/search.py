@@ -11,7 +11,7 @@ from tcexplore.corpus.ncbi.replies import Hits
 from tcexplore.errors import TcexploreError
 from tcexplore.ui.links import link, link_here, outside_link
 from tcexplore.ui.markup import caption, figures, joined, notice, paragraph, section, write
-from tcexplore.ui.pubmed_jobs import is_running, start_fetch
+from tcexplore.ui.pubmed.jobs import is_running, start_fetch
 from tcexplore.wording import counted
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.fetching import MAX_PAPERS, find_gaps
@@ -22,7 +22,6 @@ from tcexplore.workspace.tasks.fetching import COMPLETE, SEARCH
 
 _EXAMPLES = ('"long covid"', "sepsis[majr] AND machine learning", "tinnitus AND 2020:2025[dp]")
 _LAST_SEARCH = "last-pubmed-search"
-_ATTEMPTS_WHILE_WAITING = 3
 _FEW_PAPERS = 200
 
 
@@ -54,7 +53,7 @@ def forget_search() -> None:
 
 def completion_offer(workspace: Workspace, corpus_id: str) -> None:
     caption(link_here("← Search PubMed instead", complete=None))
-    entry = workspace.corpora.by_id(corpus_id) or workspace.corpora.find(corpus_id)
+    entry = workspace.corpora.require_id(corpus_id)
     gaps = find_gaps(open_corpus(entry))
     section(f"Complete “{entry.name}”")
     if not gaps.pmids:
@@ -92,7 +91,7 @@ def _search(workspace: Workspace, query: str) -> Hits | str:
     """The hits, or why there are none. Kept, so that using the rest of the page sends no request."""
     if st.session_state.get(_LAST_SEARCH, ("",))[0] != query:
         try:
-            with st.spinner("Asking PubMed…"), open_pubmed(workspace, _ATTEMPTS_WHILE_WAITING) as pubmed:
+            with st.spinner("Asking PubMed…"), open_pubmed(workspace, patient=False) as pubmed:
                 st.session_state[_LAST_SEARCH] = (query, pubmed.search(query))
         except TcexploreError as error:
             st.session_state[_LAST_SEARCH] = (query, str(error))

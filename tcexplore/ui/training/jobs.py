@@ -8,7 +8,7 @@ from tcexplore.ui.links import link
 from tcexplore.ui.markup import notice, write
 from tcexplore.workspace.checkpoints import discard_checkpoints
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import Job, dismiss_job, list_jobs, start_job
+from tcexplore.workspace.jobs import Job, dismiss_job, list_jobs, restart_job
 from tcexplore.workspace.tasks.training import BUILD_SAMPLE, EXTEND, TRAIN
 
 
@@ -61,15 +61,10 @@ def _offer_resume(workspace: Workspace, job: Job) -> None:
         ending = "Cancelled. " if job.status.state == "cancelled" else ""
         notice(f"{ending}Resume goes on from the last checkpoint, to the same model as an unbroken training.")
         with st.container(horizontal=True):
-            st.button("Resume", key=f"resume-{job.id}", on_click=_resume, args=(workspace, job))
+            st.button("Resume", key=f"resume-{job.id}", on_click=restart_job, args=(workspace, job))
             st.button(
                 "Discard", key=f"discard-{job.id}", type="tertiary", on_click=_discard, args=(workspace, job)
             )
-
-
-def _resume(workspace: Workspace, job: Job) -> None:
-    start_job(workspace, job.task, job.title, job.arguments)
-    dismiss_job(workspace, job)
 
 
 def _discard(workspace: Workspace, job: Job) -> None:

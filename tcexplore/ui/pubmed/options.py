@@ -9,8 +9,8 @@ from tcexplore.corpus.ncbi.settings import EMAIL_VARIABLE, KEY_VARIABLE, Identit
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.markup import caption, errors_as_notices, notice, paragraph
-from tcexplore.ui.pubmed_jobs import is_running, start_fetch
-from tcexplore.ui.pubmed_search import forget_search
+from tcexplore.ui.pubmed.jobs import is_running, start_fetch
+from tcexplore.ui.pubmed.search import forget_search
 from tcexplore.workspace import loaded_mesh
 from tcexplore.workspace.fetching import MAX_BASELINE_FILES
 from tcexplore.workspace.home import Workspace

@@ -1,0 +1,40 @@
+"""PMIDs as people paste them."""
+
+import re
+from contextlib import suppress
+
+from tcexplore.corpus.readers.values import find_labelled_pmid, parse_pmid
+from tcexplore.corpus.stored import Corpus
+from tcexplore.errors import NotFoundError
+
+_BETWEEN_PMIDS = re.compile(r'[,;"()]|\bPMIDs?\b:?|\b(?:OR|AND)\b|\[\w*\]', re.IGNORECASE)
+_LIST_MARK = re.compile(r"^\s*(?:[-*•]|\[?[0-9]{1,3}[.):\]]?)\s+(?=[0-9]{5})")
+# Among other words, a shorter number may be a year, a page or a sample size.
+_UNMISTAKABLE_DIGITS = (7, 8)
+
+
+def pmids_in(text: str) -> list[str]:
+    """The PMIDs in pasted text: lists of them, rows of a spreadsheet, and citations."""
+    return list(dict.fromkeys(pmid for line in text.splitlines() for pmid in _pmids_of_line(line)))
+
+
+def lines_without_pmid(text: str) -> list[str]:
+    return [line.strip() for line in text.splitlines() if line.strip() and not _pmids_of_line(line)]
+
+
+def _pmids_of_line(line: str) -> list[str]:
+    listed = list(map(parse_pmid, _BETWEEN_PMIDS.sub(" ", _LIST_MARK.sub("", line).rstrip(". ")).split()))
+    if all(listed):
+        return listed
+    if labelled := find_labelled_pmid(line):
+        return [labelled]
+    return [pmid for pmid in listed if len(pmid) in _UNMISTAKABLE_DIGITS]
+
+
+def find_pmids(corpus: Corpus, text: str) -> dict[str, int]:
+    """The row of each of these PMIDs that the corpus has."""
+    rows = {}
+    for pmid in pmids_in(text):
+        with suppress(NotFoundError):
+            rows[pmid] = corpus.find(pmid)
+    return rows
