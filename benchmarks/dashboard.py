@@ -2,7 +2,6 @@
 
 import argparse
 import random
-import shutil
 import sys
 import time
 from collections import defaultdict
@@ -17,7 +16,7 @@ from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs import list_jobs
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.server import Tab, serving
+from support.server import Tab, launch, serving
 
 # Timed inside the page: from the click until the run that it started has ended and been painted.
 _TIMED_CLICK = """element => new Promise(resolve => {
@@ -122,7 +121,7 @@ def main() -> None:
     options = parser.parse_args()
     print(hardware())
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch(playwright)
         home = options.home or Path(scratch) / "home"
         print_header("Measure", "Result")
         if not home.exists():

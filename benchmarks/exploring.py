@@ -5,7 +5,6 @@ Give it a workspace; it uses the model trained last. Run on an idle machine.
 
 import argparse
 import random
-import shutil
 import sys
 import time
 from collections import defaultdict
@@ -28,7 +27,7 @@ from tcexplore.workspace.models import open_model
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.paper_map import lasso
-from support.server import Tab, serving
+from support.server import Tab, launch, serving
 
 # Timed inside the page: from the user's last event until the run that it started has ended, the map (if the
 # page has one) is drawn, and a frame has been painted.
@@ -147,7 +146,7 @@ class Walk:
 
 def clicks(home: Path, model: TrainedModel, rounds: int, pause: int) -> None:
     with sync_playwright() as playwright, serving(home) as server, PeakMemory(server.process.pid) as memory:
-        tab = Tab(playwright.chromium.launch(executable_path=shutil.which("chromium")))
+        tab = Tab(launch(playwright))
         started = time.perf_counter()
         tab.open(server.url)
         first_seconds = time.perf_counter() - started

@@ -1,4 +1,6 @@
+import os
 import shutil
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -23,6 +25,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    """For the test processes, and the dozens of servers, jobs and commands that they start."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each compiles all of the source again
+    # Idle library threads spin, on cores that other tests need.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+
 def pytest_make_parametrize_id(val, argname):
     """Packed bytes hold the time of packing, and the test processes have to agree on every test's name."""
     return argname if isinstance(val, bytes) else None
@@ -34,6 +43,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("TCEXPLORE_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("TCEXPLORE_READ_ONLY", raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def idle_jobs(monkeypatch):
+    """A job that a test starts in this process is recorded, but gets no worker to outlive the test."""
+    monkeypatch.setattr("tcexplore.workspace.jobs.subprocess", mock.Mock())
 
 
 @pytest.fixture(scope="session")

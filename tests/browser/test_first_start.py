@@ -7,8 +7,11 @@ import psutil
 import pytest
 
 from support.expecting import expect
-from support.server import serving
+from support.server import cancel_jobs, serving
 from tcexplore.resources import APP_ROOT
+from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs import list_jobs
+from tcexplore.workspace.recommender_jobs import LEARN
 
 pytestmark = pytest.mark.browser
 
@@ -50,6 +53,8 @@ def test_from_a_cold_start_to_recommendations(tab, installed, home, tmp_path):
         expect(tab.main.get_by_role("status")).to_contain_text("Learning topics", timeout=300_000)
         expect(tab.main.locator("h1")).to_have_text("Topics", timeout=600_000)
         assert list(installed.glob("tcexplore/**/*.nbi")), "the installed copy did the training"
+        assert [job.task for job in list_jobs(Workspace(home)) if job.status.is_active] == [LEARN]
+        cancel_jobs(home)  # the rest must work without a recommender
         listening = psutil.Process(server.process.pid).net_connections()
         assert {socket.laddr.ip for socket in listening if socket.status == "LISTEN"} == {"127.0.0.1"}
 

@@ -6,19 +6,21 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.server import PATIENCE_SECONDS, Tab, serving
+from support.server import PATIENCE_SECONDS, Tab, cancel_jobs, launch, serving
+
+# The headless shell has no windows to draw, and is much the lightest.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
+    if not (program := next(filter(shutil.which, PROGRAMS), None)):
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("Browser tests need chromium on PATH.")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
     with sync_playwright() as playwright:
         # With no graphics card, emulating one for every frame would take most of the tests' time.
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu-compositing"])
+        yield launch(playwright, program, ["--disable-gpu-compositing"])
 
 
 @pytest.fixture
@@ -32,8 +34,14 @@ def tab(browser):
 
 
 @pytest.fixture(scope="session")
-def dashboard(browser, trained_home, tmp_path_factory):
+def shared_server(browser, trained_home, tmp_path_factory):
     """One server for all tests, on a copy of `trained_home`. Tests may add to it, but keep "small" usable."""
     home = shutil.copytree(trained_home, tmp_path_factory.mktemp("served") / "home")
     with serving(home) as server:
         yield server
+
+
+@pytest.fixture
+def dashboard(shared_server):
+    yield shared_server
+    cancel_jobs(shared_server.home)

@@ -2,12 +2,14 @@
 
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs import cancel_job, list_jobs
@@ -23,6 +25,7 @@ _OTHER_HOST = re.compile(r"^https?://(?!127\.0\.0\.1[:/])")
 
 @dataclass
 class Server:
+    home: Path
     url: str
     port: int
     process: subprocess.Popen
@@ -41,13 +44,17 @@ def serving(home, *options, command=(sys.executable, "-m", "tcexplore"), env=Non
     )
     try:
         _wait_for(port, process)
-        yield Server(f"http://127.0.0.1:{port}", port, process)
+        yield Server(Path(home), f"http://127.0.0.1:{port}", port, process)
     finally:
         process.kill()
         process.wait()
-        for job in list_jobs(Workspace(home)):
-            if job.status.is_active:
-                cancel_job(Workspace(home), job)
+        cancel_jobs(home)
+
+
+def cancel_jobs(home):
+    for job in list_jobs(Workspace(home)):
+        if job.status.is_active:
+            cancel_job(Workspace(home), job)
 
 
 def _wait_for(port, process):
@@ -58,6 +65,12 @@ def _wait_for(port, process):
                 return
         time.sleep(0.02)
     raise RuntimeError("The dashboard did not start.")
+
+
+def launch(playwright, program="chromium", arguments=()):
+    """A browser that can reach this computer alone."""
+    offline = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    return playwright.chromium.launch(executable_path=shutil.which(program), args=[*offline, *arguments])
 
 
 class Tab:
@@ -71,7 +84,7 @@ class Tab:
         self.page = self.context.new_page()
         self.main = self.page.get_by_test_id("stMain")
         self.problems = []
-        self.context.route(_OTHER_HOST, self._refuse)
+        self.context.on("request", self._note_request)
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on("dialog", lambda dialog: (self.problems.append("alert box"), dialog.dismiss()))
         self.page.on("console", self._note_error)
@@ -99,9 +112,9 @@ class Tab:
             button.click()
         return started.value.path().read_bytes()
 
-    def _refuse(self, route):
-        self.problems.append(f"request to {route.request.url}")
-        route.abort()
+    def _note_request(self, request):
+        if _OTHER_HOST.match(request.url):
+            self.problems.append(f"request to {request.url}")
 
     def _note_error(self, message):
         if message.type == "error" or "deprecat" in message.text.lower():
