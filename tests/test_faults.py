@@ -15,19 +15,24 @@ from support.command import tcexplore
 from support.pubmed_xml import article, article_set
 from support.recommending import zipped
 from tcexplore import storage
+from tcexplore.corpus.record import Record
 from tcexplore.errors import StorageError
 from tcexplore.files.unpack import ALWAYS_UNPACKED_BYTES, MAX_FILE_BYTES, MAX_NESTING, MAX_RECORD_BYTES
+from tcexplore.recommend.inputs import Submission
 from tcexplore.workspace.archive import MAX_MEMBERS, MODEL_CONTENTS
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.evaluations import evaluations, open_run
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.model_file import export_model
 from tcexplore.workspace.models import open_model
+from tcexplore.workspace.reviews import start_review
 from tcexplore.workspace.topic_names import rename_topic, topic_names
 
 pytest.importorskip("resource", reason="The faults are made with fork and resource limits.")
 from support import faults
 
 WITH_SUPPORT = {"PYTHONPATH": str(Path(__file__).parent), "OPENBLAS_NUM_THREADS": "1"}
+KEPT = {"D007328": True}
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +40,9 @@ def tries(trained_home, tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
     before = Workspace(shutil.copytree(trained_home, folder / "before"))
     rename_topic(before, before.models.find("small").folder, 1, "First")
+    start_review(before.root / "reviews", [Submission("1", Record(title="A text"))]).decide(0, KEPT)
+    with (before.root / faults.MODEL_FILE).open("wb") as file:
+        export_model(before, before.models.find("small"), file)
     command = [sys.executable, "-m", "support.faults", before.root, folder]
     output = subprocess.run(
         command, env=os.environ | WITH_SUPPORT, stdout=subprocess.PIPE, text=True, check=True
@@ -44,18 +52,35 @@ def tries(trained_home, tmp_path_factory):
 
 def state(workspace):
     """Everything stored is opened, which checks every file."""
-    (corpus,), (model,) = workspace.corpora.entries(), workspace.models.entries()
-    runs = [open_run(workspace, entry) for entry in evaluations(workspace).entries()]
-    first_names = topic_names(model.folder.with_name("1"))
-    return len(list(open_corpus(corpus))), open_model(workspace, model).n_topics, len(runs), first_names
+    (corpus,) = workspace.corpora.entries()
+    models = [open_model(workspace, entry) for entry in workspace.models.entries()]
+    folders = workspace.root.glob("models/*/*/recommenders/*")
+    return {
+        "papers": len(list(open_corpus(corpus))),
+        "topics": [model.n_topics for model in models],
+        "runs": len([open_run(workspace, entry) for entry in evaluations(workspace).entries()]),
+        "names": topic_names(workspace.models.find("small").folder.with_name("1")),
+        "recommenders": len([storage.verified_manifest(folder, "recommender") for folder in folders]),
+        "decisions": faults.only_review(workspace).decisions()[0],
+    }
 
 
-BEFORE = (160, 4, 0, {1: "First"})
+BEFORE = {
+    "papers": 160,
+    "topics": [4],
+    "runs": 0,
+    "names": {1: "First"},
+    "recommenders": 0,
+    "decisions": KEPT,
+}
 AFTER = {
-    "import": (200, 4, 0, {1: "First"}),
-    "train": (160, 5, 0, {1: "First"}),
-    "evaluate": (160, 4, 1, {1: "First"}),
-    "name": (160, 4, 0, {1: "First", 2: "Second"}),
+    "recommender": BEFORE | {"recommenders": 1},
+    "decide": BEFORE | {"decisions": KEPT | {"D006801": False}},
+    "import-model": BEFORE | {"topics": [4, 4]},
+    "import": BEFORE | {"papers": 200},
+    "train": BEFORE | {"topics": [5]},
+    "evaluate": BEFORE | {"runs": 1},
+    "name": BEFORE | {"names": {1: "First", 2: "Second"}},
 }
 
 

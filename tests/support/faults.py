@@ -14,17 +14,43 @@ import signal
 import sys
 import traceback
 from pathlib import Path
+from unittest import mock
 
 from support.corpora import themed_records
 from support.evaluations import quick_run
 from tcexplore.errors import StorageError
 from tcexplore.model.settings import TrainingSettings
+from tcexplore.recommend.answers import fit_scorer
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.importing import import_items
-from tcexplore.workspace.models import train_model
+from tcexplore.workspace.model_file import import_model
+from tcexplore.workspace.models import open_model, train_model
+from tcexplore.workspace.recommenders import find_ensemble
+from tcexplore.workspace.reviews import Review
 from tcexplore.workspace.topic_names import rename_topic
 
+MODEL_FILE = "shared.tcmodel"
+_fitted = []
+
+
+def only_review(workspace):
+    (folder,) = (workspace.root / "reviews").iterdir()
+    return Review(folder)
+
+
+def store_recommender(workspace):
+    """Fitted once, since the faults are in the storing."""
+    model = open_model(workspace, workspace.models.find("small"))
+    if not _fitted:
+        _fitted.append(fit_scorer(model, workspace.mesh(), "ensemble", threads=1))
+    with mock.patch("tcexplore.workspace.recommenders.fit_scorer", return_value=_fitted[0]):
+        find_ensemble(workspace, model)
+
+
 CHANGES = {
+    "recommender": store_recommender,
+    "decide": lambda workspace: only_review(workspace).decide(0, {"D006801": False}),
+    "import-model": lambda workspace: import_model(workspace, workspace.root / MODEL_FILE),
     "import": lambda workspace: import_items(workspace, "themes", themed_records(200)[150:], []),
     "train": lambda workspace: train_model(
         workspace, "themes", "small", TrainingSettings(topics=5, sweeps=12), replace=True
