@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
+import numpy as np
+
+from tcexplore.corpus.schema import to_records
 from tcexplore.mesh.matching import mesh_matcher
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.recommend.answers import Recommendation
@@ -12,6 +16,7 @@ from tcexplore.recommend.scorer import Scorer
 from tcexplore.wording import year_span
 
 _USUAL_SHARE_KNOWN = 0.75
+_PAPERS_COMPARED = 200
 _LIKELY = 0.3
 _FEWEST_WORDS = 10
 _YEARS_OF_DRIFT = 15
@@ -35,7 +40,7 @@ def caution(model: TrainedModel, scorer: Scorer, answer: Recommendation) -> str:
         signs.append(f"no paper there has {'; '.join(unseen)}, which {outcome}")
     words = model.vocabulary.columns(record.text)
     known = len(words) - words.count(None)
-    if known < _USUAL_SHARE_KNOWN * len(words):
+    if known < _USUAL_SHARE_KNOWN * len(words) and known < _least_share_known(model) * len(words):
         signs.append(f"the model knows only {known:,} of the text's {len(words):,} words")
     if years and record.year and record.year > years[1] + _YEARS_OF_DRIFT:
         signs.append(f"the text is from {record.year}")
@@ -47,6 +52,14 @@ def caution(model: TrainedModel, scorer: Scorer, answer: Recommendation) -> str:
         )
     is_short = len(words) < _FEWEST_WORDS and not answer.submission.note
     return "This text is very short. A title with its whole abstract would do better." if is_short else ""
+
+
+@lru_cache(maxsize=1)
+def _least_share_known(model: TrainedModel) -> float:
+    """That of 99% of its own papers. A small corpus has many words that are too rare for its vocabulary."""
+    rows = np.flatnonzero(np.diff(model.estimator.document_topic_counts_.indptr))[:_PAPERS_COMPARED]
+    texts = (model.vocabulary.columns(record.text) for record in to_records(model.corpus.take(rows)))
+    return float(np.quantile([1 - words.count(None) / max(len(words), 1) for words in texts], 0.01))
 
 
 def _unseen_headings(model: TrainedModel, scorer: Scorer, answer: Recommendation) -> list[str]:

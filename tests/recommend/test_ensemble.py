@@ -6,6 +6,7 @@ import pytest
 
 from support.corpora import DIABETES_TEXT, themed_records
 from support.examples import corpus_of, examples_of
+from support.exploring import add_model
 from support.recommending import COVID_TEXT, answer_for, small_ensemble
 from tcexplore.corpus.record import Heading
 from tcexplore.evaluate.folds import run_fold
@@ -71,6 +72,19 @@ def test_a_heading_that_was_never_seen_comes_from_the_dictionary_with_a_caution(
     usual = themed_records(seed=5)[1].text
     assert caution(model, ensemble, answer_for(ensemble, usual, 3, year=2012)) == ""
     assert "from 2040" in caution(model, ensemble, answer_for(ensemble, usual, 3, year=2040))
+
+
+def test_unknown_words_count_against_a_text_only_beyond_those_of_the_corpus(workspace):
+    def with_rare_words(record, share):
+        rare = (f"rare{record.pmid}x{n}" for n in range(int(share * len(record.abstract.split()))))
+        return replace(record, abstract=" ".join([record.abstract, *rare]))
+
+    records = themed_records(41)
+    model = add_model(workspace, "wordy", [with_rare_words(each, 1) for each in records[1:]], 4, mapped=False)
+    scorer = fit_scorer(model, builtin_mesh(), "frequency")
+    usual, odd = (answer_for(scorer, with_rare_words(records[0], share).abstract) for share in (0.7, 3))
+    assert caution(model, scorer, usual) == ""
+    assert "knows only" in caution(model, scorer, odd)
 
 
 def test_reasons_point_to_the_text_to_papers_and_to_topics(model):

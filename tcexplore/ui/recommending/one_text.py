@@ -54,7 +54,7 @@ def show_one_text(
     with left:
         score_format = "{:.0%}" if isinstance(scorer, Ensemble) else "{:.3f}"
         reviewer = Reviewer(view, space, evidence, partial(texts.decide, position), score_format)
-        reviewer.show_chosen(chosen, _explanation(scorer))
+        reviewer.show_chosen(chosen, _explanation(scorer), answer.caution)
         reviewer.show_adding(reasons.headings.iloc[len(table) :], f"find-{position}-{len(table)}")
         section("Export this record", "Everything that you have not rejected.")
         offer_files(lambda: [replace(answer, headings=table)], view.mesh, "headings")

@@ -32,7 +32,7 @@ class Reviewer:
     decide: Callable[[Mapping[str, bool | None]], None]
     score_format: str
 
-    def show_chosen(self, table: pd.DataFrame, explanation: str) -> None:
+    def show_chosen(self, table: pd.DataFrame, explanation: str, caution: str) -> None:
         """`table` has the columns of `decided` and of `explain`."""
         is_tag = [label_key(row) in CHECK_TAGS | CHECK_TAG_CLASSES for row in table.itertuples()]
         tags = pd.Series(is_tag, dtype=bool).to_numpy()
@@ -45,7 +45,8 @@ class Reviewer:
             with st.container(
                 horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
             ):
-                download_table(self._with_reasons(table), "recommended-headings", "CSV with reasons")
+                exported = self._with_reasons(table).assign(caution=caution)
+                download_table(exported, "recommended-headings", "CSV with reasons")
                 waiting = [label_key(row) for row in table.itertuples() if row.decision == Decision.UNDECIDED]
                 changes = dict.fromkeys(waiting, True)
                 st.button("Accept the rest", on_click=self.decide, args=(changes,), disabled=not waiting)
