@@ -62,6 +62,8 @@ def offer_job(label: str, task: str, title: str, arguments: dict[str, Any]) -> N
     if not (job and job.status.is_active) and st.button(label, type="primary", disabled=workspace.read_only):
         with errors_as_notices():
             start_job(workspace, task, title, arguments)
+            if job:
+                dismiss_job(workspace, job)
             st.rerun()
 
 

@@ -19,7 +19,7 @@ from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
-from tcexplore.storage import DamagedError, read_json, write_json, writing
+from tcexplore.storage import DamagedError, read_json, sealed_at, write_json, writing
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.shelf import require_writable
 
@@ -90,7 +90,11 @@ def list_jobs(workspace: Workspace, *tasks: str) -> list[Job]:
 
 
 def latest_job(workspace: Workspace, task: str, arguments: Mapping[str, Any]) -> Job | None:
-    return next((job for job in list_jobs(workspace, task) if job.arguments == arguments), None)
+    """One that ended and is older than its model was for an earlier version, or for a deleted namesake."""
+    model = workspace.models.by_id(arguments.get("model", ""))
+    since = sealed_at(model.folder) / 1e9 if model else 0
+    alike = (job for job in list_jobs(workspace, task) if job.arguments == arguments)
+    return next((job for job in alike if job.status.is_active or job.created >= since), None)
 
 
 def needed_job(workspace: Workspace, task: str, title: str, arguments: Mapping[str, Any]) -> Job:

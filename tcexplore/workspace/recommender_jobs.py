@@ -6,7 +6,7 @@ from tcexplore.recommend.predicted import indexed_papers
 from tcexplore.recommend.registry import Labels
 from tcexplore.storage import read_manifest
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import Job, needed_job, restart_job
+from tcexplore.workspace.jobs import Job, needed_job
 from tcexplore.workspace.models import pinned_corpus
 from tcexplore.workspace.shelf import Entry
 
@@ -20,9 +20,8 @@ def learning_job(workspace: Workspace, model: Entry, labels: Labels = Labels.HEA
 
 def then_learn(workspace: Workspace, model: Entry) -> dict[str, Any]:
     """The result of a job that made a model. Its recommender is a job of its own, so the topics open now."""
-    # One that has stopped was for a deleted model that had this id.
-    if has_indexed_papers(workspace, model) and not (job := learning_job(workspace, model)).status.is_active:
-        restart_job(workspace, job)
+    if has_indexed_papers(workspace, model):
+        learning_job(workspace, model)
     return {"model": model.id}
 
 

@@ -10,9 +10,10 @@ from support.recommending import COVID_TEXT, store_ensemble
 from tcexplore.corpus.record import Record
 from tcexplore.progress import no_progress
 from tcexplore.recommend.inputs import Submission
+from tcexplore.storage import write_json
 from tcexplore.ui.recommending.texts import MAX_RECORDS
 from tcexplore.workspace.corpora import store_corpus
-from tcexplore.workspace.jobs import list_jobs
+from tcexplore.workspace.jobs import STATUS, list_jobs
 from tcexplore.workspace.reviews import KEPT_DAYS, find_review, start_review
 from tcexplore.workspace.tasks import recommending, training
 
@@ -82,6 +83,29 @@ def test_topics_are_stored_before_the_recommender_and_stand_in_for_it(workspace,
     page.click("Reject")
     assert "Rejected" in [button.label for button in page.app.button]
     assert not (workspace.root / "reviews").exists()
+
+
+def cancelled(job):
+    write_json(job.folder / STATUS, {"state": "cancelled"})
+    return job
+
+
+def test_a_new_model_does_not_inherit_the_cancelled_job_of_a_deleted_namesake(workspace):
+    for _ in range(2):
+        training.train(workspace, no_progress, "themes", "new", {"topics": 4, "sweeps": 20})
+        (_,) = (cancelled(job) for job in list_jobs(workspace) if job.status.is_active)
+        assert "Cancelled" in PageRun("recommend", paper=1001, model="new").text
+        workspace.models.delete(workspace.models.find("new"))
+    assert len(list_jobs(workspace)) == 2
+
+
+def test_an_audit_that_is_started_again_replaces_the_cancelled_one(workspace, ready):
+    page = PageRun("indexing", task="Audit")
+    for _ in range(2):
+        page.click("Start the audit")
+        (_,) = map(cancelled, list_jobs(workspace))
+        page.run()
+    assert "Cancelled" not in page.click("Dismiss").text
 
 
 def test_a_corpus_with_predicted_headings_can_be_explored_but_not_recommended_from(workspace, ready):
