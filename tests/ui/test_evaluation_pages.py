@@ -1,14 +1,17 @@
 import json
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from support.corpora import HOSTILE, HUMANS, themed_records
 from support.evaluations import QUICK, quick_run, stopped_run
 from support.pages import PageRun
+from tcexplore.evaluate.folds import RANKED
 from tcexplore.evaluate.settings import EvaluationSettings, SplitBy
 from tcexplore.recommend.registry import Labels
 from tcexplore.ui.evaluation import starting
+from tcexplore.ui.evaluation.curves import curves_figure
 from tcexplore.workspace.corpora import store_corpus
 from tcexplore.workspace.diagnostics import diagnose
 from tcexplore.workspace.jobs import list_jobs
@@ -105,3 +108,11 @@ def test_diagnostics_before_and_after_the_trials(workspace):
     assert "Not measured" not in page.text
     assert "4 topics does best" in page.text
     assert "of 4 topics recur under 1 other seed" in page.text
+
+
+def test_each_number_of_topics_has_a_line_of_its_own():
+    means = pd.DataFrame({"method": [f"topic-concept@{topics}" for topics in range(2, 8)]})
+    measures = [name + end for name in ("f2", "recall", "precision") for end in ("", "_low", "_high")]
+    means = means.assign(title=means["method"], rule=RANKED, cutoff=1, **dict.fromkeys(measures, 0.5))
+    lines = [trace.line for trace in curves_figure([means], 5).data if trace.showlegend]
+    assert len({(line.dash, line.width) for line in lines}) == 6

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
-from itertools import cycle
+from itertools import cycle, product
 from typing import Any
 
 import pandas as pd
@@ -17,8 +17,9 @@ from tcexplore.ui.colours import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, VIOL
 GUIDE_LINE = {"dash": "dot", "color": GREY, "width": 1.5}
 # A method keeps its colour from run to run. The first is the floor that every other should beat.
 _COLOURS = dict(zip(METHODS, (GREY, YELLOW, PINK, GREEN, ORANGE, RED, BLUE, SKY, VIOLET), strict=True))
-# A method's numbers of topics differ by their dashes: in the first run, and in one that is compared.
+# A method's numbers of topics differ by dash, then by width. A run that is compared has its own dashes.
 _DASHES = ("solid", "dot", "dashdot"), ("dash", "longdash", "longdashdot")
+_WIDTHS = (2, 4, 1)
 # For each measure: its title, what ends the names of its axes, and where it lies across and up the figure.
 _PANELS = {
     "f2": ("F2", "", [0, 1], [0.47, 1]),
@@ -38,10 +39,11 @@ def curves_figure(runs: Sequence[pd.DataFrame], mean_labels: float) -> go.Figure
     """
     traces = []
     for number, run in enumerate(runs):
-        dashes = {method: cycle(_DASHES[number > 0]) for method in METHODS}
+        strokes = {method: cycle(product(_WIDTHS, _DASHES[number > 0])) for method in METHODS}
         for name, means in run.groupby("method", sort=False):
             method = str(name).partition("@")[0]
-            line = {"color": _COLOURS[method], "width": 2, "dash": next(dashes[method])}
+            width, dash = next(strokes[method])
+            line = {"color": _COLOURS[method], "width": width, "dash": dash}
             title = escape(means["title"].iloc[0], quote=False) + (", compared run" if number else "")
             for measure, (_, axis, _, _) in _PANELS.items():
                 place = {"xaxis": f"x{axis}", "yaxis": f"y{axis}", "legendgroup": title, "showlegend": False}
