@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import tcexplore
-from support.corpora import themed_records
+from support.corpora import DIABETES_TEXT, themed_records
 from tcexplore.corpus.exports import ris_entry
 from tcexplore.resources import APP_ROOT
 
@@ -47,6 +47,33 @@ def test_settings_take_numpys_numbers(workspace):
     settings = tcexplore.EvaluationSettings(methods=["frequency"], topics=np.array([4]), folds=two)
     run = tcexplore.open_run(workspace, tcexplore.run_evaluation(workspace, "themes", settings))
     assert run.settings == settings
+
+
+def test_an_answer_is_numbered_by_rank_and_says_when_the_text_was_cut(workspace):
+    recommender = tcexplore.Recommender(workspace, tcexplore.find_model(workspace, "small"), "topic-concept")
+    answer = recommender.for_text(f"{DIABETES_TEXT} " * 200, count=5)
+    assert answer.headings.index.tolist() == [0, 1, 2, 3, 4]
+    assert "6,000" in answer.note
+
+
+def test_likely_slips_are_named(workspace, model):
+    corpus, entry = tcexplore.find_corpus(workspace, "themes"), tcexplore.find_model(workspace, "small")
+    slips = [
+        (lambda: tcexplore.open_model(workspace, corpus), "find_model"),
+        (lambda: tcexplore.Recommender(workspace, "small"), "find_model"),
+        (lambda: tcexplore.open_corpus(entry), "find_corpus"),
+        (lambda: tcexplore.open_run(workspace, entry), "run_evaluation"),
+        (
+            lambda: tcexplore.train_model(workspace, corpus, "new", tcexplore.TrainingSettings()),
+            "its name",
+        ),
+        (lambda: tcexplore.import_files(workspace, "new", "export.ris"), "as a list"),
+        (lambda: tcexplore.Selection(with_topic=3), "with_topic as text"),
+        (lambda: tcexplore.heading_words(model, "Insulin"), "no descriptor id"),
+    ]
+    for slip, advice in slips:
+        with pytest.raises(tcexplore.TcexploreError, match=advice):
+            slip()
 
 
 def test_other_names_are_not_offered():

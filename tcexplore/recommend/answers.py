@@ -37,6 +37,11 @@ class Recommendation:
     problem: str = ""
     caution: str = ""
 
+    @property
+    def note(self) -> str:
+        """What part of the text was read, if not all."""
+        return self.submission.note
+
 
 def require_indexed(model: TrainedModel, labels: Labels, mesh: Mesh) -> None:
     if model.headings.empty or not indexed_papers(model.corpus.manifest):

@@ -11,7 +11,7 @@ from tcexplore.errors import SettingsError, StorageError
 from tcexplore.progress import Progress, Step, no_progress
 from tcexplore.storage import DamagedError
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.shelf import SAMPLE, Entry, clean_name
+from tcexplore.workspace.shelf import SAMPLE, Entry, clean_name, require_entry
 
 # The lock held by whatever builds on a corpus's latest version, or takes a corpus away.
 CHANGING = "changing"
@@ -44,6 +44,8 @@ def store_corpus(
 
 def find_corpus(workspace: Workspace, name: str, progress: Progress = no_progress) -> Entry:
     """The latest version of a corpus. The sample is built on first use."""
+    if not isinstance(name, str):
+        raise SettingsError("Give the corpus by its name.")
     if name.casefold() == SAMPLE and not _sample_is_whole(workspace):
         with workspace.corpora.exclusive(SAMPLE):
             if not _sample_is_whole(workspace):
@@ -53,6 +55,7 @@ def find_corpus(workspace: Workspace, name: str, progress: Progress = no_progres
 
 
 def open_corpus(entry: Entry) -> Corpus:
+    require_entry(entry, "corpora", "find_corpus")
     try:
         return Corpus(entry.folder)
     except DamagedError as error:

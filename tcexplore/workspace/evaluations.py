@@ -26,7 +26,7 @@ from tcexplore.storage import (
 )
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.shelf import Entry, Shelf
+from tcexplore.workspace.shelf import Entry, Shelf, require_entry
 
 RUN, RESULT = "evaluation", "result"
 RESULTS = "results"
@@ -104,6 +104,7 @@ def model_of_run(workspace: Workspace, run: Run) -> Entry | None:
 
 
 def open_run(workspace: Workspace, entry: Entry) -> Run:
+    require_entry(entry, "evaluations", "run_evaluation")
     try:
         manifest = verified_manifest(entry.folder, RUN)
         key = AnswerKey(

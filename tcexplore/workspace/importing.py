@@ -10,7 +10,7 @@ from tcexplore.corpus.merging import STORING, Merge, Touched
 from tcexplore.corpus.readers.items import Item
 from tcexplore.corpus.spool import Spool
 from tcexplore.corpus.writer import seal_corpus
-from tcexplore.errors import InputError
+from tcexplore.errors import InputError, SettingsError
 from tcexplore.progress import Progress, Step, no_progress
 from tcexplore.storage import read_manifest
 from tcexplore.workspace.corpora import CHANGING, check_corpus_name, open_corpus
@@ -67,6 +67,8 @@ def import_files(
 
     On a `cluster`, the same call after an interruption reads only the files that were not finished.
     """
+    if isinstance(paths, str | Path):
+        raise SettingsError("Give the files as a list, even if there is only one.")
     name, mesh = check_corpus_name(name), workspace.mesh()
     files = [
         one if isinstance(one, NamedFile) else NamedFile(Path(one), Path(one).name, columns) for one in paths

@@ -13,7 +13,7 @@ from tcexplore.storage import MANIFEST, DamagedError, read_manifest
 from tcexplore.workspace.checkpoints import checkpoints_of
 from tcexplore.workspace.corpora import find_corpus, open_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.shelf import SAMPLE, Entry, clean_name
+from tcexplore.workspace.shelf import SAMPLE, Entry, clean_name, require_entry
 from tcexplore.workspace.topic_names import carry_over_names, store_topic_names, topic_names
 
 if TYPE_CHECKING:
@@ -67,6 +67,7 @@ def find_model(workspace: Workspace, name: str, progress: Progress = no_progress
 
 
 def open_model(workspace: Workspace, entry: Entry) -> TrainedModel:
+    require_entry(entry, "models", "find_model")
     try:
         source = pinned_corpus(workspace, entry)
         # Repairing the model rebuilds the sample, but can do nothing for a corpus of the user's.

@@ -1,7 +1,7 @@
 """A stored model at work on new texts, here or on a cluster."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import chain, islice, tee
 from pathlib import Path
@@ -81,7 +81,8 @@ class Recommender:
     def for_text(self, text: str, count: int | None = None) -> Recommendation:
         """`text` is a title and its abstract. With no `count`, the ensemble chooses one."""
         record, note = as_record(text)
-        return self._answer(count, [Submission("", record, note=note)])[0]
+        (answer,) = self._answer(count, [Submission("", record, note=note)])
+        return replace(answer, headings=answer.headings.reset_index(drop=True))
 
     def for_submissions(
         self, submissions: Iterable[Submission], count: int | None = None, *, cluster: "Cluster | None" = None

@@ -38,6 +38,12 @@ class Entry:
     folder: Path
 
 
+def require_entry(given: object, shelf: str, source: str) -> None:
+    """Scripts mix up names and entries, and an entry from another shelf would look damaged."""
+    if not (isinstance(given, Entry) and given.folder.parents[1].name == shelf):
+        raise SettingsError(f"This needs an entry of the {shelf}, such as {source} gives.")
+
+
 def clean_name(name: str, what: str) -> str:
     cleaned = " ".join(name.split())
     if not 0 < len(cleaned) <= MAX_NAME_LENGTH or not cleaned.isprintable():

@@ -1,5 +1,6 @@
 """What a model and its corpus say about one MeSH heading."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -50,6 +51,8 @@ def heading_words(
     model: TrainedModel, ui: str, count: int = 20, weight: float = BY_RELEVANCE
 ) -> pd.DataFrame:
     """`word`, `p` = p(w|c) = Σ p(w|t) p(t|c), likeliest first. `weight` decides which words are chosen."""
+    if ui not in model.corpus.headings.index and not re.fullmatch(r"D\d+", ui):
+        raise NotFoundError(f"“{ui}” is no descriptor id. Give one such as D007328.")
     return mixture_words(model, topic_given_heading(model, ui), count, weight)
 
 

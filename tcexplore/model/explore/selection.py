@@ -40,6 +40,11 @@ class Selection:
     pmids: str = ""  # any of these
     by_search: str = ""  # an encoded `Strategy`
 
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not isinstance(value, str):
+                raise SettingsError(f"Give {name} as text, with commas between several values.")
+
     @classmethod
     def read(cls, parameters: Mapping[str, str]) -> "Selection":
         return cls(**{field.name: parameters.get(field.name, "").strip() for field in fields(cls)})
