@@ -35,12 +35,16 @@ WITH_SUPPORT = {"PYTHONPATH": str(Path(__file__).parent), "OPENBLAS_NUM_THREADS"
 KEPT = {"D007328": True}
 
 
+def add_own_work(workspace):
+    rename_topic(workspace, workspace.models.find("small").folder, 1, "First")
+    start_review(workspace.root / "reviews", [Submission("1", Record(title="A text"))]).decide(0, KEPT)
+
+
 @pytest.fixture(scope="module")
 def tries(trained_home, tmp_path_factory):
     folder = tmp_path_factory.mktemp("faults")
     before = Workspace(shutil.copytree(trained_home, folder / "before"))
-    rename_topic(before, before.models.find("small").folder, 1, "First")
-    start_review(before.root / "reviews", [Submission("1", Record(title="A text"))]).decide(0, KEPT)
+    add_own_work(before)
     with (before.root / faults.MODEL_FILE).open("wb") as file:
         export_model(before, before.models.find("small"), file)
     command = [sys.executable, "-m", "support.faults", before.root, folder]
@@ -158,6 +162,7 @@ def files_past_limits(folder):
 
 
 def test_input_past_each_limit_is_refused_within_a_cap_on_memory_and_time(workspace, tmp_path):
+    add_own_work(workspace)
     cases = {
         ("import-model", name) if name.endswith(".tcmodel") else ("import", name, "--corpus", "new"): limit
         for name, limit in files_past_limits(tmp_path).items()
@@ -186,4 +191,4 @@ def test_input_past_each_limit_is_refused_within_a_cap_on_memory_and_time(worksp
         for case, said in refusals.items()
         if not (said.startswith("Error") and cases[case] in said)
     } == {}
-    assert state(workspace) == (160, 4, 0, {})
+    assert state(workspace) == BEFORE
