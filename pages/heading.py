@@ -53,9 +53,7 @@ def one_heading(view: session.OpenModel, ui: str) -> None:
 
 
 view = session.current()
-query = search_box(
-    "Find a heading", "Find a heading by name, synonym or id: try “breast cancer”", clears=("ui", "also")
-)
+query = search_box("Find a heading", "Find a heading by name, synonym or id", clears=("ui", "also"))
 if chosen := st.query_params.get("ui"):
     one_heading(view, chosen.strip().upper())
 elif not query:

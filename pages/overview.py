@@ -74,9 +74,7 @@ title(
         ]
     ),
 )
-query = search_box(
-    "Search", "Search headings, topics, words and papers: try “breast cancer” or a PMID", ("topics_page",)
-)
+query = search_box("Search", "Search anything: try “breast cancer” or a PMID", ("topics_page",))
 if query:
     predicted_notice(view)
     show_search_results(view, query)

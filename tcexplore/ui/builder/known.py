@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.corpus.pasted_pmids import find_pmids, lines_without_pmid, pmids_in
+from tcexplore.corpus.pasted_pmids import find_pmids, passed_over, pmids_in
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.model.explore.selection import Selection, selected
 from tcexplore.model.explore.suggestions import suggest_headings, suggest_words
@@ -42,10 +42,10 @@ def known_papers_form(selection: Selection) -> None:
                 "PubMed links, or citations that say “PMID”."
             )
             return
-        if unread := lines_without_pmid(st.session_state["known-papers"]):
+        if unread := passed_over(st.session_state["known-papers"]):
             quoted = "; ".join(f"“{shorten(line, 60)}”" for line in unread[:5])
             st.session_state[_MISTAKE] = (
-                f"No PMID was found in {counted(len(unread), 'line')}, left out: {quoted}"
+                f"{counted(len(unread), 'part')} left out, as not clearly a PMID: {quoted}"
             )
         st.session_state["q"] = ""
         for name in {*asdict(selection), "page"} - {"q"}:

@@ -23,8 +23,8 @@ _WIDTHS = (2, 4, 1)
 # For each measure: its title, what ends the names of its axes, and where it lies across and up the figure.
 _PANELS = {
     "f2": ("F2", "", [0, 1], [0.47, 1]),
-    "recall": ("Recall", "2", [0, 0.45], [0, 0.35]),
-    "precision": ("Precision", "3", [0.55, 1], [0, 0.35]),
+    "recall": ("Recall", "2", [0, 0.47], [0, 0.35]),
+    "precision": ("Precision", "3", [0.53, 1], [0, 0.35]),
 }
 _HOVER = "F2 %{customdata[0]:.3f}, recall %{customdata[1]:.3f}, precision %{customdata[2]:.3f}<extra></extra>"
 
@@ -61,7 +61,8 @@ def _layout(mean_labels: float) -> dict[str, Any]:
     for title, axis, across, up in _PANELS.values():
         cutoffs = {"title": "Labels recommended", "range": [0.5, MAX_CUTOFF + 0.5], "domain": across}
         layout[f"xaxis{axis}"] = cutoffs | {"anchor": f"y{axis}", "matches": "x" if axis else None}
-        layout[f"yaxis{axis}"] = {"title": title, "domain": up, "anchor": f"x{axis}"}
+        side = "right" if across[0] else "left"  # on a narrow screen there is no room between the panels
+        layout[f"yaxis{axis}"] = {"title": title, "domain": up, "anchor": f"x{axis}", "side": side}
         ends = {"x0": mean_labels, "x1": mean_labels, "xref": f"x{axis}", "y0": 0, "y1": 1}
         layout["shapes"].append(ends | {"yref": f"y{axis} domain", "type": "line", "line": GUIDE_LINE})
     return layout

@@ -115,4 +115,4 @@ def _filters(view: OpenModel, selection: Selection) -> None:
     if journals := facts(view.corpus).journals.categories.tolist():
         st.selectbox(options=journals, index=None, **options("Journal", "in_journal", str, 170))
     if view.corpus.manifest["years"]:
-        st.text_input(value=None, **options("Years: 2015-2020", "in_years", years, 140))
+        st.text_input(value=None, **options("Years: from-to", "in_years", years, 140))

@@ -30,7 +30,7 @@ def search_form(workspace: Workspace) -> None:
         typed = st.text_input(
             "Your search, as you would write it on PubMed",
             key="q",
-            placeholder="Words, MeSH terms, AND, OR, NOT and field tags such as [tiab]",
+            placeholder="Words, AND, OR, NOT, tags like [tiab]",
             bind="query-params",
         )
         st.button("Search", on_click=forget_search)

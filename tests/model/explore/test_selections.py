@@ -14,7 +14,7 @@ from support.exploring import (
     topic_of,
 )
 from tcexplore.corpus.facts import as_mask, facts
-from tcexplore.corpus.pasted_pmids import lines_without_pmid, pmids_in
+from tcexplore.corpus.pasted_pmids import passed_over, pmids_in
 from tcexplore.errors import TcexploreError
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.model.explore import enrichment, headings, trends
@@ -76,7 +76,8 @@ def test_years_and_pmids_are_read_as_people_write_them():
     assert pmids_in(pasted) == ["11", "12", "13", "14", "15", "16"]
     listed = "1. 30000001\n2 30000002\n• 30000003, 30000004 and 30000005.\n30000006\tA trial of 2020\nA note"
     assert pmids_in(listed) == [f"3000000{number}" for number in range(1, 7)]
-    assert lines_without_pmid(listed) == ["A note"]
+    assert passed_over(listed) == ["A note"]
+    assert passed_over("401094, 30000001 or so, in 2020\n399327\nPage 12345. PMID: 16") == ["401094"]
 
 
 def test_enrichment_is_the_g_test():
