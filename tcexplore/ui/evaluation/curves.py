@@ -21,7 +21,7 @@ _COLOURS = dict(zip(METHODS, (GREY, YELLOW, PINK, GREEN, ORANGE, RED, BLUE, SKY,
 _DASHES = ("solid", "dot", "dashdot"), ("dash", "longdash", "longdashdot")
 _WIDTHS = (2, 4, 1)
 # For each measure: its title, what ends the names of its axes, and where it lies across and up the figure.
-_PANELS = {
+_PANELS: dict[str, tuple[str, str, list[float], list[float]]] = {
     "f2": ("F2", "", [0, 1], [0.47, 1]),
     "recall": ("Recall", "2", [0, 0.47], [0, 0.35]),
     "precision": ("Precision", "3", [0.53, 1], [0, 0.35]),
