@@ -84,7 +84,8 @@ def _watch(job: Job) -> None:
 
 
 def _describe(status: Status) -> str:
-    text = f"{status.stage}: {status.done:,} of {status.total:,}" if status.total else f"{status.stage}…"
+    # A share, since a bare count reads as the wrong thing: 18 of 300 sweeps as 18 of 300 topics.
+    text = f"{status.stage}: {100 * status.done // status.total}%" if status.total else f"{status.stage}…"
     if status.seconds_left is None:
         return text
     seconds = max(status.seconds_left, 1)

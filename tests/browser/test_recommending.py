@@ -1,10 +1,12 @@
+import io
 import json
 
+import pandas as pd
 import pytest
 
 from support.corpora import DIABETES_TEXT
 from support.expecting import expect
-from support.recommending import docx, pdf, store_ensemble
+from support.recommending import COVID_TEXT, docx, pdf, store_ensemble
 from tcexplore.workspace.home import Workspace
 
 pytestmark = pytest.mark.browser
@@ -46,3 +48,14 @@ def test_an_indexer_uploads_decides_reloads_and_exports(tab, dashboard, model):
     decisions = {heading["name"]: heading["decision"] for heading in paper["headings"] + paper["rejected"]}
     wanted = {"Insulin": "accepted", "Blood Glucose": "rejected", "Breast Neoplasms": "added"}
     assert wanted.items() <= decisions.items()
+
+
+def test_the_table_of_reasons_keeps_its_warning_when_downloaded(tab, dashboard, model):
+    store_ensemble(Workspace(dashboard.home), model)
+    tab.open(f"{dashboard.url}/recommend?model=small")
+    tab.main.locator("textarea").fill(COVID_TEXT)
+    tab.main.get_by_role("button", name="Recommend", exact=True).click()
+    expect(tab.table("recommended-headings")).to_contain_text("COVID-19")
+    tab.settle()
+    exported = pd.read_csv(io.BytesIO(tab.download(tab.main.get_by_role("button", name="CSV with reasons"))))
+    assert set(exported.caution.str.contains("A newer corpus")) == {True}
