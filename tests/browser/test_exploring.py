@@ -68,6 +68,7 @@ def test_training_can_be_reloaded_cancelled_and_finished_and_its_topics_named(ta
 
     tab.open(f"{dashboard.url}/train?model=small&corpus=themes")
     start("endless", "500", "100000")
+    expect(tab.main.get_by_role("status")).to_contain_text("left")
     expect(tab.main.get_by_role("status")).to_contain_text("%, about")
     tab.page.reload()
     expect(tab.main.locator("[class*=st-key-trace] .js-plotly-plot")).to_be_visible()
