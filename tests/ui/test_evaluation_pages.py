@@ -88,7 +88,7 @@ def test_a_run_outlives_its_corpus_and_can_be_deleted(workspace):
     page = PageRun("evaluation", run="gone", check_tags="Left out")
     for message in ("has been deleted", "no stored run “gone”", "nothing left to score"):
         assert message in page.text
-    assert "Summary" not in page.click("Delete this run").text
+    assert "Summary" not in page.click("Delete for good").text
 
 
 @pytest.mark.parametrize(("typed", "message"), [("ten", "whole numbers"), ("4, 9000", "from 1 to 2,000")])

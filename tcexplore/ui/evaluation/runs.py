@@ -4,8 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from tcexplore.storage import sealed_at
 from tcexplore.ui import session
+from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.downloads import download
 from tcexplore.ui.markup import caption, errors_as_notices, figures, joined, notice
 from tcexplore.workspace.evaluations import Run, evaluations, finished_methods, open_run
@@ -24,13 +27,19 @@ def choose_runs(workspace: Workspace, entries: list[Entry]) -> list[Entry]:
     with second:
         other = _pick("Compare with", "other", [entry for entry in entries if entry != chosen], None)
     if not workspace.read_only:
-        with third.popover("Delete", icon=":material/delete:", type="tertiary"), errors_as_notices():
-            caption(f"Delete “{chosen.name}”? Its corpus stays.")
-            if st.button("Delete this run", key=f"delete-{chosen.id}"):
-                evaluations(workspace).delete(chosen)
-                st.query_params.pop("run", None)
-                st.rerun()
+        _offer_deletion(workspace, chosen, third)
     return [chosen, other] if other else [chosen]
+
+
+def _offer_deletion(workspace: Workspace, run: Entry, place: DeltaGenerator) -> None:
+    with place:
+        question = f"Delete the run “{run.name}”? Its corpus stays."
+        confirmed = deletion_confirmed("Delete", question, run.folder, sealed_at(run.folder))
+    if confirmed:
+        with errors_as_notices():
+            evaluations(workspace).delete(run)
+            st.query_params.pop("run", None)
+            st.rerun()
 
 
 def _pick(label: str, parameter: str, entries: list[Entry], default: Entry | None) -> Entry | None:
