@@ -5,10 +5,9 @@ Each is imported when it is first used, so that the command line starts quickly.
 """
 
 from importlib import import_module
-from importlib.metadata import version
 from typing import Any
 
-__version__ = version("tcexplore")
+__version__ = "0.1.0"
 
 _PUBLIC = {
     "workspace.home": ["Workspace"],

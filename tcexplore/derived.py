@@ -3,7 +3,6 @@
 They are never exported, and one that is damaged counts as missing, so that it is simply made again.
 """
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from tcexplore.busy_files import move, remove_folder
 from tcexplore.errors import StorageError
 from tcexplore.storage import (
     sealed_at,
@@ -25,15 +25,15 @@ def deriving(folder: Path) -> Iterator[Path]:
     """An empty draft that becomes `folder` if the block succeeds."""
     draft = folder.with_name(f".{folder.name}")
     with writing(folder), FileLock(draft.with_suffix(".lock")):
-        shutil.rmtree(draft, ignore_errors=True)
+        remove_folder(draft)
         draft.mkdir()
         try:
             yield draft
             write_manifest(draft, folder.name, {})
-            shutil.rmtree(folder, ignore_errors=True)
-            draft.rename(folder)
+            remove_folder(folder)
+            move(draft, folder)
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            remove_folder(draft)
 
 
 def is_derived(folder: Path) -> bool:

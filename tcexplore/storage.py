@@ -16,6 +16,7 @@ import numpy as np
 from scipy import sparse
 
 from tcexplore import __version__
+from tcexplore.busy_files import is_busy, move, read_bytes
 from tcexplore.errors import StorageError
 
 FORMAT_VERSION = 1
@@ -23,6 +24,8 @@ MANIFEST = "manifest.json"
 # Reading more than this at every opening would hold up a page.
 ALWAYS_VERIFIED_BYTES = 256 << 20
 _SMALL_FILE_BYTES = 1 << 20
+# On Windows a mapped file is an open one: no process could delete or move a model that a page has shown.
+_MAPS_ARRAYS = os.name != "nt"
 
 
 class DamagedError(StorageError):
@@ -34,12 +37,13 @@ class DamagedError(StorageError):
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """Turn a full disk or a locked folder into a message."""
+    """Turn a full disk, a locked folder or a file that is open elsewhere into a message."""
     try:
         yield
     except OSError as error:
+        advice = "Close any program that has a file there open" if is_busy(error) else "Free some space"
         raise StorageError(
-            f"Could not write to {path}: {error.strerror or error}. Free some space or check the folder's "
+            f"Could not write to {path}: {error.strerror or error}. {advice} or check the folder's "
             "permissions, then try again. What was stored before is unchanged."
         ) from error
 
@@ -59,7 +63,7 @@ def replacing(path: Path) -> Iterator[Path]:
         try:
             yield draft
             sync(draft)
-            draft.replace(path)
+            move(draft, path)
         finally:
             draft.unlink(missing_ok=True)
 
@@ -71,7 +75,7 @@ def write_json(path: Path, content: Any) -> None:
 
 def read_json(path: Path) -> dict[str, Any]:
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(read_bytes(path))
     except FileNotFoundError as error:
         raise DamagedError(path, "is missing") from error
     except (OSError, ValueError) as error:
@@ -192,11 +196,15 @@ def verified_manifest(folder: Path, kind: str) -> dict[str, Any]:
 
 
 def load_array(path: Path) -> np.ndarray:
-    """Memory-mapped, so a page reads only the rows that it shows."""
+    """A read-only array: memory-mapped, except on Windows, so a page reads only the rows that it shows."""
     try:
-        return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+        # Mapping also checks the shape that the file claims against its size, before any memory is taken.
+        mapped = np.load(path, mmap_mode="r", allow_pickle=False)
     except (OSError, ValueError, EOFError) as error:
         raise DamagedError(path, "cannot be read") from error
+    array = np.asarray(mapped) if _MAPS_ARRAYS else np.array(mapped)
+    array.flags.writeable = False
+    return array
 
 
 def save_sparse(folder: Path, name: str, matrix: sparse.sparray) -> None:
@@ -207,7 +215,7 @@ def save_sparse(folder: Path, name: str, matrix: sparse.sparray) -> None:
 
 
 def load_sparse(folder: Path, name: str) -> sparse.csr_array:
-    """A read-only, memory-mapped matrix whose indices are checked to lie inside it."""
+    """A read-only matrix whose indices are checked to lie inside it."""
     data, indices, indptr, shape = (
         load_array(folder / f"{name}.{part}.npy") for part in ("data", "indices", "indptr", "shape")
     )

@@ -30,6 +30,10 @@ def pytest_configure(config):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each compiles all of the source again
     # Idle library threads spin, on cores that other tests need.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    if os.name == "nt":
+        import _winapi
+
+        vars(_winapi).pop("CopyFile2", None)  # Wine lacks it, and shutil copies just as well without.
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -36,7 +36,12 @@ class Spool:
     def write(cls, path: Path, items: Iterable[Item]) -> Self:
         spool = cls({path: 0})
         options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
-        with replacing(path) as draft, pa.ipc.new_file(str(draft), SCHEMA, options=options) as writer:
+        # Closing the writer would not close a file that it had opened itself.
+        with (
+            replacing(path) as draft,
+            pa.OSFile(str(draft), "wb") as file,
+            pa.ipc.new_file(file, SCHEMA, options=options) as writer,
+        ):
             records = spool._records(path, items)
             while batch := list(islice(records, _ROWS_PER_BATCH)):
                 writer.write_table(to_table(batch))

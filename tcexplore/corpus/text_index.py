@@ -6,9 +6,11 @@ A model's own index lacks rare words, numbers and word order, all of which searc
 import re
 import sqlite3
 import threading
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
 
@@ -34,9 +36,8 @@ def words_of(phrase: str) -> list[str]:
 class TextIndex:
     """A phrase is words in a row. Results are corpus rows."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
-        self._lock = threading.Lock()
+    def __init__(self, connected: Callable[[], AbstractContextManager[sqlite3.Connection]]) -> None:
+        self._connected = connected
         self.rows = lru_cache(maxsize=512)(self._rows)
         self.scored = lru_cache(maxsize=32)(self._scored)
 
@@ -58,8 +59,8 @@ class TextIndex:
         """Each column comes as one list of numbers, which is much quicker than a tuple for each paper."""
         # Only letters and digits get between the quotation marks, so nothing typed is read as FTS5 syntax.
         words = (f'"{word.rstrip("*")}"{"*" * word.endswith("*")}' for word in words_of(_spelled(phrase)))
-        with self._lock:
-            columns = self._connection.execute(statement, [" + ".join(words) or '""']).fetchone()
+        with self._connected() as connection:
+            columns = connection.execute(statement, [" + ".join(words) or '""']).fetchone()
         return [np.fromstring(column or "", np.int64, sep=",") for column in columns]
 
 
@@ -79,11 +80,19 @@ def store_text_index(corpus: Corpus, progress: Progress = no_progress) -> None:
 def text_index(corpus: Corpus) -> TextIndex:
     """The stored index, or else one that is built now and lasts as long as this process."""
     if has_text_index(corpus):
-        address = f"{(_folder(corpus) / _FILE).absolute().as_uri()}?immutable=1"
-        return TextIndex(sqlite3.connect(address, uri=True, check_same_thread=False))
-    connection = sqlite3.connect("", check_same_thread=False)
+        # Slashes are quoted too, since SQLite refuses the host in the usual address of a network path.
+        address = f"file:{quote(bytes(_folder(corpus) / _FILE), safe='')}?immutable=1"
+        # Open for one question at a time, or Windows would never let the corpus be deleted.
+        return TextIndex(lambda: closing(sqlite3.connect(address, uri=True)))
+    connection, lock = sqlite3.connect("", check_same_thread=False), threading.Lock()
     _fill(connection, corpus, no_progress)
-    return TextIndex(connection)
+
+    @contextmanager
+    def in_turn() -> Iterator[sqlite3.Connection]:
+        with lock:
+            yield connection
+
+    return TextIndex(in_turn)
 
 
 def _folder(corpus: Corpus) -> Path:

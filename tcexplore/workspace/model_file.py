@@ -16,6 +16,7 @@ from typing import IO, Any
 
 import pyarrow as pa
 
+from tcexplore.busy_files import move
 from tcexplore.corpus.schema import SCHEMA
 from tcexplore.corpus.stored import Corpus
 from tcexplore.corpus.writer import write_tables
@@ -162,13 +163,13 @@ def _check_fit(model: TrainedModel) -> None:
 
 
 def _same_corpus(workspace: Workspace, wanted: Corpus) -> Entry | None:
+    checksums = _record_checksums(wanted.manifest)
     for latest in workspace.corpora.entries():
-        for version in range(latest.version, 0, -1):
-            folder = latest.folder.with_name(str(version))
+        for entry in reversed(workspace.corpora.versions(latest)):
             with suppress(StorageError):
-                if _record_checksums(read_manifest(folder, "corpus")) == _record_checksums(wanted.manifest):
-                    Corpus(folder)  # Raises if its files are damaged.
-                    return Entry(latest.id, latest.name, version, folder)
+                if _record_checksums(read_manifest(entry.folder, "corpus")) == checksums:
+                    Corpus(entry.folder)  # Raises if its files are damaged.
+                    return entry
     return None
 
 
@@ -186,7 +187,8 @@ def _copy_pinned(model: TrainedModel, corpus: Entry, folder: Path) -> None:
     write_manifest(folder, "model", details | {"corpus": {"id": corpus.id, "version": corpus.version}})
     # After the manifest, which does not list them: each is trained later and sealed by itself.
     for recommender in _recommenders(model.folder):
-        shutil.copytree(recommender, folder / _RECOMMENDERS / recommender.name)
+        (folder / _RECOMMENDERS).mkdir(exist_ok=True)
+        move(recommender, folder / _RECOMMENDERS / recommender.name)
 
 
 def _recommenders(model_folder: Path) -> list[Path]:

@@ -1,10 +1,10 @@
 """A model's ensembles, one for each label space. They lie in its folder, and can always be trained again."""
 
-import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
+from tcexplore.busy_files import move, remove_folder
 from tcexplore.errors import StorageError
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.progress import Progress, Step, no_progress
@@ -59,8 +59,8 @@ def publish_into(model: TrainedModel, draft: Path, folder: Path) -> None:
     if not (model.folder / MANIFEST).exists() or read_manifest(model.folder, "model") != model.manifest:
         raise StorageError("The model was deleted meanwhile, so there is nowhere to keep the result.")
     folder.parent.mkdir(exist_ok=True)
-    shutil.rmtree(folder, ignore_errors=True)
-    draft.rename(folder)
+    remove_folder(folder)
+    move(draft, folder)
 
 
 def find_scorer(

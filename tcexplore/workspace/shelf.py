@@ -19,6 +19,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from tcexplore.busy_files import move
 from tcexplore.errors import NotFoundError, SettingsError, StorageError
 from tcexplore.storage import read_json, write_json, writing
 
@@ -81,6 +82,11 @@ class Shelf:
             return entry
         return Entry(entry.id, entry.name, version, entry.folder.with_name(str(int(version))))
 
+    def versions(self, entry: Entry) -> list[Entry]:
+        """Every stored version of it, oldest first."""
+        holder = entry.folder.parent
+        return [Entry(entry.id, entry.name, number, holder / str(number)) for number in _versions(holder)]
+
     def require_id(self, entry_id: str, version: int | None = None) -> Entry:
         """For a job, which names things by id so that a renaming cannot make it work on another."""
         if entry := self.by_id(entry_id, version):
@@ -128,11 +134,11 @@ class Shelf:
         """Make a draft visible in one rename. With `new_version` it may follow an entry of that name."""
         with self._locked():
             if new_version and (current := self.lookup(name)):
-                draft.rename(current.folder.with_name(str(current.version + 1)))
+                move(draft, current.folder.with_name(str(current.version + 1)))
             else:
                 name = self.require_free(name)
                 write_json(draft.parent / _ENTRY, {"name": name})
-                draft.parent.rename(self.folder / self._unused_id(name))
+                move(draft.parent, self.folder / self._unused_id(name))
             return self.find(name)
 
     def rename(self, entry: Entry, name: str) -> None:
@@ -145,7 +151,14 @@ class Shelf:
     def delete(self, entry: Entry) -> None:
         """Remove every version. A kill half-way leaves a draft to sweep, never half an entry."""
         with self.draft() as bin_folder, self._locked():
-            entry.folder.parent.rename(bin_folder / entry.id)
+            move(entry.folder.parent, bin_folder / entry.id)
+
+    def delete_version(self, entry: Entry) -> None:
+        """Remove one earlier version. The latest stays, so that no version's number is ever given again."""
+        with self.draft() as bin_folder, self._locked():
+            if entry.version not in [one.version for one in self.versions(entry)[:-1]]:
+                raise SettingsError(f"“{entry.name}” has no earlier version {entry.version} to remove.")
+            move(entry.folder, bin_folder / entry.id)
 
     @contextmanager
     def exclusive(self, purpose: str) -> Iterator[None]:
@@ -186,11 +199,16 @@ class Shelf:
 
 def _remove_draft(holder: Path) -> None:
     shutil.rmtree(holder, ignore_errors=True)
-    holder.with_suffix(".lock").unlink(missing_ok=True)
+    with suppress(OSError):  # On Windows, another process may be trying the lock.
+        holder.with_suffix(".lock").unlink()
+
+
+def _versions(folder: Path) -> list[int]:
+    return sorted(int(path.name) for path in folder.glob("*/") if path.name.isdecimal())
 
 
 def _latest(folder: Path) -> Entry | None:
-    versions = [int(path.name) for path in folder.glob("*/") if path.name.isdecimal()]
+    versions = _versions(folder)
     if not versions:
         return None
     try:
