@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +25,9 @@ _PAPERS_PER_BLOCK = 1000
 
 @dataclass
 class Touched:
-    """Counts over the papers that the import added or updated, as merged."""
+    """Counts over the papers that the import held, as merged. `updated` are stored ones that it changed."""
 
+    updated: int = 0
     with_abstract: int = 0
     with_mesh: int = 0
     unrecognised: Counter[str] = field(default_factory=Counter)
@@ -87,11 +88,12 @@ class MergedPart:
         for first in range(0, len(self.starts) - 1, _PAPERS_PER_BLOCK):
             progress(Step(STORING, self.first_paper + first, self.total))
             starts = self.starts[first : first + _PAPERS_PER_BLOCK + 1]
-            table, is_touched = self._block(starts), self.rows[starts[1:] - 1] >= self.copies.first_incoming
+            table = self._block(starts, touched)
+            is_touched = self.rows[starts[1:] - 1] >= self.copies.first_incoming
             touched.count(table.select(["abstract", "headings"]).filter(is_touched))
             yield table
 
-    def _block(self, starts: np.ndarray) -> pa.Table:
+    def _block(self, starts: np.ndarray, touched: Touched) -> pa.Table:
         """Only papers with several copies become Python objects; the rest pass through as columns."""
         copies = self.copies.take(self.rows[starts[0] : starts[-1]])
         sizes = np.diff(starts)
@@ -100,7 +102,10 @@ class MergedPart:
             return copies
         is_copy = np.repeat(repeated, sizes)
         records = iter(to_records(copies.filter(is_copy)))
-        merged = [reduce(combine, (next(records) for _ in range(size))) for size in sizes[repeated]]
+        papers = [list(islice(records, size)) for size in sizes[repeated]]
+        merged = [reduce(combine, paper) for paper in papers]
+        was_stored = self.rows[starts[:-1][repeated]] < self.copies.first_incoming
+        touched.updated += sum(merged[one] != papers[one][0] for one in np.flatnonzero(was_stored))
         places = np.concatenate([np.flatnonzero(~repeated), np.flatnonzero(repeated)])
         return pa.concat_tables([copies.filter(~is_copy), to_table(merged)]).take(np.argsort(places))
 
@@ -118,7 +123,7 @@ class Merge:
         self.total = len(self._starts) - 1
         self.records = int((self._rows[self._starts[1:] - 1] >= first_incoming).sum())
         self.added = int((self._rows[self._starts[:-1]] >= first_incoming).sum())
-        self.duplicates = int((self._rows >= first_incoming).sum()) - self.added
+        self.duplicates = len(self._rows) - self.total
 
     def parts(self) -> Iterator[MergedPart]:
         for number, first in enumerate(range(0, self.total, papers_per_part())):

@@ -9,10 +9,20 @@ _NAMES_TO_QUOTE = 5
 
 
 def headline(account: Mapping[str, Any]) -> str:
-    text = f"Stored {counted(account['records'], 'paper')} in “{account['name']}”"
+    """A job stored by the first release has no `changed`, `completed` or `updated` in its account."""
+    name, total = f"“{account['name']}”", counted(account["total"], "paper")
+    if not account.get("changed", True):
+        return (
+            f"Nothing changed: {counted(account['records'], 'paper')} read, with nothing that {name} lacks. "
+            f"It stays at version {account['version']}, with {total}."
+        )
+    if completed := account.get("completed"):
+        return f"Completed {counted(completed, 'paper')} of {name}, which holds {total}."
+    text = f"Stored {counted(account['records'], 'paper')} in {name}"
     if account["version"] == 1:
         return f"{text}."
-    return f"{text}, {account['added']:,} of them new. It now holds {counted(account['total'], 'paper')}."
+    updated = f" and {account['updated']:,} updated" if account.get("updated") else ""
+    return f"{text}, {account['added']:,} of them new{updated}. It now holds {total}."
 
 
 def figures(account: Mapping[str, Any]) -> list[tuple[str, str]]:

@@ -17,6 +17,7 @@ from tcexplore.storage import DamagedError, verified_manifest, write_manifest
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.graphs import derived_name
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.leases import leased
 from tcexplore.workspace.shelf import Entry, Shelf
 from tcexplore.workspace.umls import graph_ontology
 
@@ -46,7 +47,7 @@ def run_classification(
     if entry := shelf.lookup(name):
         with suppress(StorageError):
             return open_classification(corpus, entry)
-    with shelf.draft() as folder:
+    with leased(workspace, corpus), shelf.draft() as folder:
         results = classify(open_corpus(corpus), ontology, settings, progress)
         results.papers.to_parquet(folder / _PAPERS)
         details = {

@@ -30,6 +30,7 @@ from tcexplore.workspace.evaluations import (
     results_shelf,
 )
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.leases import leased
 from tcexplore.workspace.shelf import Entry, Shelf
 
 
@@ -48,7 +49,10 @@ def run_evaluation(
         name = evaluations(workspace).require_free(name)
     source = find_corpus(workspace, corpus, progress)
     plan = plan_evaluation(open_corpus(source), workspace.mesh(), settings)
-    with closing(cross_validate(plan, settings.contenders(), runner or on_threads(), progress)) as results:
+    with (
+        leased(workspace, source),
+        closing(cross_validate(plan, settings.contenders(), runner or on_threads(), progress)) as results,
+    ):
         first = next(results)
         entry = _store_plan(workspace, source, plan, settings, name, first)
         for result in chain([first], _stored(workspace, entry, results)):

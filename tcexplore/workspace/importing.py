@@ -1,7 +1,7 @@
 """Bringing records into a corpus, new or stored, and accounting for every one of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +16,7 @@ from tcexplore.storage import read_manifest
 from tcexplore.workspace.corpora import CHANGING, check_corpus_name, open_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.import_sources import NamedFile, file_items, spool_files
+from tcexplore.workspace.repeated_searches import note_repeated_searches, sources_of
 from tcexplore.workspace.shelf import Entry
 from tcexplore.workspace.unfinished import resumable_folder
 
@@ -27,11 +28,12 @@ _UNRECOGNISED_TO_NAME = 50
 
 @dataclass(frozen=True)
 class ImportAccount:
-    """`records` are the papers that this import stored: the `added` ones and those that it updated.
+    """`records` are the papers that this import held: `added`, `updated`, or already stored as they are.
 
     `duplicates` are entries merged into an earlier copy, of this import or of the corpus. `total` is the size
     of the corpus now. `unrecognised` counts the commonest of the `unrecognised_headings` by name, and
-    `first_skipped` says where the first skipped entries are.
+    `first_skipped` says where the first skipped entries are. Unless the corpus `changed`, `version` is the
+    one that it had before.
     """
 
     records: int
@@ -41,6 +43,8 @@ class ImportAccount:
     skipped: dict[str, int]
     first_skipped: list[dict[str, str]]
     added: int
+    updated: int
+    completed: int  # the updated papers, if the records were fetched to complete them
     deleted: int
     unrecognised_headings: int
     unrecognised: dict[str, int]
@@ -49,6 +53,7 @@ class ImportAccount:
     corpus: str
     name: str
     version: int
+    changed: bool
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -88,14 +93,21 @@ def import_items(
     items: Iterable[Item],
     sources: list[dict[str, Any]],
     progress: Progress = no_progress,
+    *,
+    completing: bool = False,
 ) -> ImportAccount:
     """Store `items` as a new corpus, or as the next version of the corpus that has this name.
 
-    Nothing is stored if `items` raises. `sources` is read only once `items` is exhausted.
+    Nothing is stored if `items` raises. `sources` is read only once `items` is exhausted. With
+    `completing`, the records were fetched for papers that the corpus holds, and so count as no duplicates.
     """
     name = check_corpus_name(name)
     with workspace.corpora.draft() as scratch:
-        return _store(workspace, name, Spool.write(scratch / "incoming.arrow", items), sources, progress)
+        account = _store(workspace, name, Spool.write(scratch / "incoming.arrow", items), sources, progress)
+    if not completing:
+        return account
+    asked_for = account.records - account.added
+    return replace(account, completed=account.updated, duplicates=account.duplicates - asked_for)
 
 
 def _store(
@@ -120,9 +132,13 @@ def _store(
             parts.append(part)
             touched += in_part
             progress(Step(STORING, sum(each.counts["records"] for each in parts), merge.total))
-        earlier_sources = stored.manifest.get("sources", []) if stored else []
+        if previous and merge.total == len(stored or ()) and not (merge.added or touched.updated):
+            note_repeated_searches(previous, sources)
+            return _account(previous, merge, touched, incoming, changed=False)
+        earlier_sources = sources_of(previous) if previous else []
         seal_corpus(folder, parts, workspace.mesh(), {"sources": earlier_sources + sources})
-        return _account(workspace.corpora.publish(folder, name, new_version=True), merge, touched, incoming)
+        entry = workspace.corpora.publish(folder, name, new_version=True)
+        return _account(entry, merge, touched, incoming, changed=True)
 
 
 def _require_papers(merge: Merge, incoming: Spool) -> None:
@@ -133,7 +149,9 @@ def _require_papers(merge: Merge, incoming: Spool) -> None:
         raise InputError(f"Nothing was stored, because no record was found.{skips} Check what was exported.")
 
 
-def _account(entry: Entry, merge: Merge, touched: Touched, incoming: Spool) -> ImportAccount:
+def _account(
+    entry: Entry, merge: Merge, touched: Touched, incoming: Spool, *, changed: bool
+) -> ImportAccount:
     return ImportAccount(
         records=merge.records,
         with_abstract=touched.with_abstract,
@@ -142,6 +160,8 @@ def _account(entry: Entry, merge: Merge, touched: Touched, incoming: Spool) -> I
         skipped=dict(incoming.skipped),
         first_skipped=list(map(asdict, incoming.first_skipped)),
         added=merge.added,
+        updated=touched.updated,
+        completed=0,
         deleted=merge.deleted,
         unrecognised_headings=touched.unrecognised.total(),
         unrecognised=dict(touched.unrecognised.most_common(_UNRECOGNISED_TO_NAME)),
@@ -150,4 +170,5 @@ def _account(entry: Entry, merge: Merge, touched: Touched, incoming: Spool) -> I
         corpus=entry.id,
         name=entry.name,
         version=entry.version,
+        changed=changed,
     )

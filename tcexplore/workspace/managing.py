@@ -8,16 +8,18 @@ from tcexplore.storage import read_manifest, verified_manifest
 from tcexplore.workspace.corpora import CHANGING
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs import list_jobs
+from tcexplore.workspace.repeated_searches import sources_of
 from tcexplore.workspace.shelf import SAMPLE, Entry, Shelf, clean_name
 
-_CORPUS_FACTS = ("records", "with_abstract", "with_mesh", "years", "sources")
+_CORPUS_FACTS = ("records", "with_abstract", "with_mesh", "years")
 
 
 def corpus_summary(workspace: Workspace, entry: Entry) -> dict[str, Any]:
     """From the manifest alone. Where that cannot be read, `problem` says why and the counts are None."""
     summary, manifest = _summary(entry, "corpus")
     models = [model.name for model in models_of(workspace, entry)]
-    return summary | {fact: manifest.get(fact) for fact in _CORPUS_FACTS} | {"models": models}
+    facts = {fact: manifest.get(fact) for fact in _CORPUS_FACTS}
+    return summary | facts | {"sources": sources_of(entry) if manifest else None, "models": models}
 
 
 def model_summary(workspace: Workspace, entry: Entry) -> dict[str, Any]:
@@ -40,6 +42,8 @@ def describe_source(source: Mapping[str, Any]) -> str:
             return f"File {name}"
         case {"kind": "subset", "name": name, "description": description}:
             return f"Papers of “{name}” {description}"
+        case {"kind": "pubmed", "query": query, "date": date, "unchanged": True}:
+            return f"PubMed search of {str(date)[:10]}, which found nothing new: {query}"
         case {"kind": "pubmed", "query": query, "date": date}:
             return f"PubMed search of {str(date)[:10]}: {query}"
         case {"kind": "completion", "date": date}:

@@ -63,7 +63,7 @@ def test_import_prints_the_account_and_export_the_promised_keys(tmp_path):
     assert lines[0].items() >= (first | {"mesh": ["Humans", "Nonsense"]}).items()
 
     again = tcexplore("import", file, "--corpus", "mine")
-    assert "0 of them new. It now holds 2 papers." in again.out
+    assert "It stays at version 1, with 2 papers." in again.out
     assert "papers.csv, line 5" in again.err
     assert "Nonsense" in again.err
     assert "tcexplore complete mine" in again.err

@@ -12,9 +12,11 @@ from tcexplore.corpus.copies import combine
 from tcexplore.corpus.readers import Deletion, Skipped
 from tcexplore.corpus.record import PREDICTED, Heading, Qualifier, Record
 from tcexplore.errors import InputError, SettingsError
+from tcexplore.workspace.account_text import headline
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.importing import import_files, import_items
+from tcexplore.workspace.managing import corpus_summary, describe_source
 from tcexplore.workspace.models import open_model
 
 INSULIN = Heading("D007328", "Insulin", qualifiers=(Qualifier("blood", True),))
@@ -51,6 +53,7 @@ def test_the_account_covers_every_entry():
         **{"first_skipped": [{"reason": "no title", "place": "line 9"}], "added": 2, "deleted": 1},
         **{"unrecognised_headings": 1, "unrecognised": {"Made-Up Heading": 1}, "completable": 1},
         **{"total": 2, "corpus": "mine", "name": "mine", "version": 1},
+        **{"updated": 0, "completed": 0, "changed": True},
     }
 
 
@@ -167,8 +170,57 @@ def test_adding_makes_a_new_version_and_models_keep_the_old(workspace):
     account = store(themed_records()[0], FULL, name=" THEMES ")
     assert (account.version, account.records, account.added, account.total) == (2, 2, 1, 161)
     assert len(open_model(workspace, workspace.models.find("small")).corpus) == 160
-    store(FULL, name="themes")
+    store(Record("2", title="Another"), name="themes")
     assert open_corpus(workspace.corpora.find("themes")).manifest["sources"] == [{"kind": "test"}] * 2
+
+
+@pytest.mark.parametrize("again", [[FULL], [Record("1"), FULL], [Deletion("404")]])
+def test_an_import_that_changes_nothing_stores_nothing(home, again):
+    store(FULL, Record(title="No id"))
+    before = contents(home)
+    account = store(*again)
+    assert (account.changed, account.version, account.updated, account.total) == (False, 1, 0, 2)
+    assert headline(account.as_json()).startswith("Nothing changed")
+    assert contents(home) == before
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"extra": {"Decision": "include"}},
+        {"keywords": ("Obesity",)},
+        {"year": 2002},
+        {"headings": (INSULIN, HUMANS._replace(major=True))},
+    ],
+)
+def test_a_change_that_the_fingerprint_misses_still_makes_a_version(change):
+    store(FULL, Record("2"))
+    account = store(replace(FULL, **change), Record("2"))
+    assert (account.changed, account.version, account.updated) == (True, 2, 1)
+    assert "0 of them new and 1 updated" in headline(account.as_json())
+    assert stored()[0] == replace(FULL, **change)
+
+
+def test_a_search_that_finds_nothing_new_keeps_its_date():
+    def search(date, *records):
+        import_items(Workspace(), "mine", records, [{"kind": "pubmed", "query": "gout", "date": date}])
+        summary = corpus_summary(Workspace(), Workspace().corpora.find("mine"))
+        return summary["version"], list(map(describe_source, summary["sources"]))
+
+    first, second = (
+        "PubMed search of 2025-01-01: gout",
+        "PubMed search of 2025-02-01, which found nothing new: gout",
+    )
+    assert search("2025-01-01", FULL) == search("2025-01-01", FULL) == (1, [first])
+    assert search("2025-02-01", FULL) == search("2025-02-01", FULL) == (1, [first, second])
+    assert search("2025-03-01", Record("2")) == (2, [first, second, "PubMed search of 2025-03-01: gout"])
+
+
+def test_completing_counts_only_the_duplicates_that_it_uncovers():
+    store(Record("1"), Record("2", title="Nothing more"), Record(doi=FULL.doi, title=FULL.title))
+    account = import_items(Workspace(), "mine", [FULL, Record("2")], [], completing=True)
+    assert (account.completed, account.duplicates, account.total) == (1, 1, 2)
+    assert headline(account.as_json()) == "Completed 1 paper of “mine”, which holds 2 papers."
 
 
 @pytest.mark.parametrize("order", [list, reversed])

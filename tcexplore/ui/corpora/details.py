@@ -24,6 +24,7 @@ from tcexplore.ui.tables import Column, paged, show_table
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.managing import corpus_summary, describe_source, models_of
 from tcexplore.workspace.model_file import SUFFIX, export_model
+from tcexplore.workspace.repeated_searches import sources_of
 from tcexplore.workspace.shelf import SAMPLE, Entry
 from tcexplore.workspace.tasks.corpora import IMPORT, SUBSET
 
@@ -92,7 +93,7 @@ def _show_contents(entry: Entry, corpus: Corpus) -> None:
         ]
     )
     show_next_steps(entry, manifest.get("completable", 0), can_train_first=manifest["with_abstract"] > 0)
-    sources = pd.DataFrame({"source": list(map(describe_source, manifest.get("sources", [])))})
+    sources = pd.DataFrame({"source": list(map(describe_source, sources_of(entry)))})
     shown, pager = paged(len(sources), 8)
     columns = [Column("Where the papers came from", lambda row: row.source)]
     show_table(sources[shown], columns, "sources", pager=pager, whole=sources, empty="")
