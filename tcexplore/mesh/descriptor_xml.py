@@ -7,10 +7,12 @@ from typing import BinaryIO
 
 from tcexplore.files.unpack import PlainFile, unpack
 from tcexplore.files.xml_stream import Element, root_tag, stream_records, text_of
+from tcexplore.mesh.qualifiers import QUALIFIER_CODES
 from tcexplore.mesh.vocabulary import Descriptor, Mesh
 
 _YEAR_IN_NAME = re.compile(r"(?:desc|mesh)\D?((?:19|20)\d\d)(?!\d)", re.IGNORECASE)
 _TERMS = "ConceptList/Concept/TermList/Term/String"
+_SUBHEADINGS = "AllowableQualifiersList/AllowableQualifier/QualifierReferredTo/QualifierName/String"
 _REFERRED_ID = "DescriptorReferredTo/DescriptorUI"
 # NLM renamed this date in 2026.
 _INTRODUCED = ("DateEstablished/Year", "DateIntroduced/Year")
@@ -60,6 +62,7 @@ def _descriptor(record: Element) -> Descriptor:
         pharmacological_actions=_texts(
             record, f"PharmacologicalActionList/PharmacologicalAction/{_REFERRED_ID}"
         ),
+        subheadings=tuple(sorted(filter(None, map(QUALIFIER_CODES.get, _texts(record, _SUBHEADINGS))))),
     )
 
 

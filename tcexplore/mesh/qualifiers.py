@@ -19,3 +19,6 @@ us ultrasonography; ut utilization; ve veterinary; vi virology
 """
 
 QUALIFIERS = {code: " ".join(words) for code, *words in map(str.split, _TABLE.split(";"))}
+QUALIFIER_CODES = {name: code for code, name in QUALIFIERS.items()}
+# NLM has withdrawn these, so a search for them finds nothing.
+RETIRED = frozenset({"ct", "du", "ma", "ra", "ri", "se", "us", "ut"})

@@ -1,4 +1,4 @@
-"""MeSH as one Parquet file: a row a descriptor, and the year in the file's metadata."""
+"""MeSH as one Parquet file: a row a descriptor, and its years in the file's metadata."""
 
 from functools import cache
 from itertools import pairwise
@@ -14,7 +14,6 @@ from tcexplore.resources import DATA_FOLDER
 
 BUILTIN_TABLE = DATA_FOLDER / "mesh.parquet"
 
-_YEAR_KEY = b"mesh_year"
 _STRINGS = pa.list_(pa.string())
 # In the order of Descriptor's fields.
 _SCHEMA = pa.schema(
@@ -27,6 +26,8 @@ _SCHEMA = pa.schema(
         "see_related": _STRINGS,
         "pharmacological_actions": _STRINGS,
         "synonyms": _STRINGS,
+        # Codes with spaces between. Some 1,100 sets recur, and headings with the same set share one tuple.
+        "subheadings": pa.string(),
     }
 )
 
@@ -39,23 +40,36 @@ def builtin_mesh() -> Mesh:
 def read_table(path: Path) -> Mesh:
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            year = int((file.schema_arrow.metadata or {})[_YEAR_KEY])
+            metadata = file.schema_arrow.metadata or {}
             table = file.read(use_threads=False)
-        columns = [_values(table[name].combine_chunks()) for name in _SCHEMA.names]
+        year, tree_year = int(metadata[b"mesh_year"]), int(metadata.get(b"mesh_tree_year", 0))
+        columns = [_values(table[name].combine_chunks()) for name in _SCHEMA.names[:-1]]
+        subheadings = _subheadings(table)
     except (OSError, KeyError, ValueError, pa.ArrowException) as error:
         raise StorageError(
             f"The MeSH table {path} is missing or damaged. Load NLM's descriptor file again, or reinstall "
             "tcexplore if this is the built-in table."
         ) from error
-    return Mesh(map(Descriptor, *columns), year)
+    return Mesh(map(Descriptor, *columns, subheadings), year, tree_year)
 
 
 def write_table(mesh: Mesh, path: Path) -> None:
     columns = {name: [getattr(descriptor, name) for descriptor in mesh] for name in _SCHEMA.names}
-    table = pa.table(columns, schema=_SCHEMA.with_metadata({_YEAR_KEY: str(mesh.year)}))
+    columns["subheadings"] = list(map(" ".join, columns["subheadings"]))
+    years = {key: str(year) for key, year in mesh.years.items()}
+    table = pa.table(columns, schema=_SCHEMA.with_metadata(years))
     pq.write_table(
         table, path, compression="zstd", compression_level=15, use_dictionary=False, write_page_checksum=True
     )
+
+
+def _subheadings(table: pa.Table) -> list[tuple[str, ...]]:
+    if "subheadings" not in table.column_names:
+        # A table of format 1 has none, so the built-in ones stand in.
+        return [one.subheadings if one else () for one in map(builtin_mesh().get, table["ui"].to_pylist())]
+    cells = table["subheadings"].to_pylist()
+    sets = {cell: tuple(cell.split()) for cell in set(cells)}
+    return [sets[cell] for cell in cells]
 
 
 def _values(column: pa.Array) -> list[Any]:

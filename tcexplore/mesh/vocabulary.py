@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+import zlib
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 from urllib.parse import urlencode
 
 CATEGORIES = {
@@ -42,9 +44,20 @@ def mesh_browser_address(ui: str) -> str:
     return f"https://meshb.nlm.nih.gov/record/ui?{urlencode({'ui': ui})}"
 
 
+def mesh_edition(years: Mapping[str, Any]) -> str:
+    """A MeSH in words, from `Mesh.years` or from a manifest that holds them."""
+    year = years["mesh_year"]
+    if (tree_year := years.get("mesh_tree_year", year)) == year:
+        return f"MeSH {year}"
+    return f"MeSH {year} (tree, entry terms, places and publication types of {tree_year})"
+
+
 @dataclass(frozen=True, slots=True)
 class Descriptor:
-    """`see_related` and `pharmacological_actions` hold ids. `synonyms` are not NLM's; `entry_terms` are."""
+    """`see_related` and `pharmacological_actions` hold ids. `synonyms` are not NLM's; `entry_terms` are.
+
+    `subheadings` are those that NLM allows with this heading, as keys of `QUALIFIERS`.
+    """
 
     ui: str
     name: str
@@ -54,16 +67,19 @@ class Descriptor:
     see_related: tuple[str, ...] = ()
     pharmacological_actions: tuple[str, ...] = ()
     synonyms: tuple[str, ...] = ()
+    subheadings: tuple[str, ...] = ()
 
 
 class Mesh:
     """One year's descriptors. Each index is built when it is first needed.
 
     An id that this year lacks has no parents and no children, since a corpus may be newer than its MeSH.
+    The built-in table has its tree, entry terms, places and publication types from an earlier `tree_year`,
+    so headings introduced after that have no place in the tree either.
     """
 
-    def __init__(self, descriptors: Iterable[Descriptor], year: int) -> None:
-        self.year = year
+    def __init__(self, descriptors: Iterable[Descriptor], year: int, tree_year: int | None = None) -> None:
+        self.year, self.tree_year = year, tree_year or year
         self._by_id = {descriptor.ui: descriptor for descriptor in descriptors}
 
     def __len__(self) -> int:
@@ -80,6 +96,25 @@ class Mesh:
 
     def get(self, ui: str) -> Descriptor | None:
         return self._by_id.get(ui)
+
+    @property
+    def years(self) -> dict[str, int]:
+        """As manifests record them."""
+        return {"mesh_year": self.year, "mesh_tree_year": self.tree_year}
+
+    @property
+    def edition(self) -> str:
+        return mesh_edition(self.years)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Tells two tables of one year apart, such as the built-in one and NLM's own."""
+        lines = ("|".join((one.ui, one.name, *one.entry_terms, *one.tree_numbers)) for one in self)
+        return f"{self.year}-{zlib.crc32(';'.join(lines).encode()):08x}"
+
+    def name_of(self, ui: str, otherwise: str) -> str:
+        """The current name, or `otherwise` for an id that this year lacks."""
+        return self[ui].name if ui in self else otherwise
 
     def resolve(self, name: str) -> Descriptor | None:
         """The descriptor with this name or NLM entry term, ignoring case and accents."""

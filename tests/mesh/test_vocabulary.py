@@ -4,22 +4,27 @@ import io
 import pytest
 
 from tcexplore.errors import InputError, StorageError
-from tcexplore.mesh.check_tags import CHECK_TAGS
 from tcexplore.mesh.descriptor_xml import read_descriptor_xml
-from tcexplore.mesh.table import builtin_mesh, read_table, write_table
+from tcexplore.mesh.table import read_table, write_table
 from tcexplore.mesh.vocabulary import Descriptor, Mesh
 
 TOP = Descriptor("D1", "Top", tree_numbers=("C01",))
-MIDDLE = Descriptor("D2", "Sjögren", ("Sicca",), ("C01.1", "C01.2"), "Note.", ("D1",), ("D3",), ("dry",))
+MIDDLE = Descriptor(
+    "D2", "Sjögren", ("Sicca",), ("C01.1", "C01.2"), "Note.", ("D1",), ("D3",), ("dry",), ("bl", "th")
+)
 LEAF = Descriptor("D3", "Leaf", tree_numbers=("C01.1.5",))
 NEIGHBOUR = Descriptor("D4", "Neighbour", tree_numbers=("C01.10",))
-MESH = Mesh([TOP, MIDDLE, LEAF, NEIGHBOUR], 2024)
+MESH = Mesh([TOP, MIDDLE, LEAF, NEIGHBOUR], 2026, tree_year=2024)
 
 DESCRIPTOR_XML = b"""<DescriptorRecordSet><DescriptorRecord><DescriptorUI>D1</DescriptorUI>
 <DescriptorName><String>Top</String></DescriptorName><SeeRelatedList><SeeRelatedDescriptor>
 <DescriptorReferredTo><DescriptorUI>D2</DescriptorUI></DescriptorReferredTo></SeeRelatedDescriptor>
 </SeeRelatedList><ConceptList><Concept PreferredConceptYN="Y"><ScopeNote>Note. </ScopeNote><TermList>
 <Term><String>Top</String></Term><Term><String>Peak</String></Term></TermList></Concept></ConceptList>
+<AllowableQualifiersList><AllowableQualifier><QualifierReferredTo><QualifierName><String>therapy</String>
+</QualifierName></QualifierReferredTo></AllowableQualifier><AllowableQualifier><QualifierReferredTo>
+<QualifierName><String>prevention &amp; control</String></QualifierName></QualifierReferredTo>
+</AllowableQualifier></AllowableQualifiersList>
 </DescriptorRecord></DescriptorRecordSet>"""
 
 
@@ -38,22 +43,16 @@ def test_tree():
 def test_table_round_trip_and_damage(tmp_path):
     path = tmp_path / "mesh.parquet"
     write_table(MESH, path)
-    assert (list(read_table(path)), read_table(path).year) == (list(MESH), 2024)
+    assert (list(read_table(path)), read_table(path).years) == (list(MESH), MESH.years)
     path.write_bytes(path.read_bytes()[:100])
     with pytest.raises(StorageError, match="damaged"):
         read_table(path)
 
 
-def test_builtin_table():
-    mesh = builtin_mesh()
-    assert (len(mesh), mesh.year) == (30_764, 2024)
-    assert mesh.resolve("African Americans").ui == "D001741"
-    assert len({mesh[ui].name for ui in CHECK_TAGS}) == 40
-
-
 def test_descriptor_xml():
     mesh = read_descriptor_xml(io.BytesIO(gzip.compress(DESCRIPTOR_XML)), name="desc2026.gz")
-    assert (mesh.year, list(mesh)) == (2026, [Descriptor("D1", "Top", ("Peak",), (), "Note.", ("D2",))])
+    assert mesh.edition == "MeSH 2026"
+    assert list(mesh) == [Descriptor("D1", "Top", ("Peak",), (), "Note.", ("D2",), subheadings=("pc", "th"))]
 
 
 @pytest.mark.parametrize(

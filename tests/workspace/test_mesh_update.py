@@ -33,7 +33,7 @@ def test_loading_a_file_and_going_back(file):
     change = tcexplore("update-mesh", file, "--json").json
     assert change == {"year": 2031, "headings": 3, "added": 1, "removed": removed, "renamed": 1}
     assert Workspace().mesh()[INSULIN].scope_note == "All about Insulin, Renamed."
-    assert "MeSH 2024 is now in use" in tcexplore("update-mesh", "--built-in").out
+    assert "MeSH 2026 is now in use" in tcexplore("update-mesh", "--built-in").out
     assert Workspace().mesh() is builtin_mesh()
 
 
