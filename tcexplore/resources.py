@@ -12,6 +12,7 @@ def installed_file(package: str, path: str) -> Path:
 _PACKAGE = Path(__file__).resolve().parent
 _BUNDLED = _PACKAGE / "_bundled"
 
-APP_ROOT = _BUNDLED if _BUNDLED.is_dir() else _PACKAGE.parent
+CHECKOUT = None if _BUNDLED.is_dir() else _PACKAGE.parent
+APP_ROOT = CHECKOUT or _BUNDLED
 DATA_FOLDER = APP_ROOT / "data"
 VIS_NETWORK = installed_file("pyvis", "pyvis/lib/vis-9.1.2/vis-network.min.js")

@@ -30,6 +30,8 @@ def pytest_configure(config):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each compiles all of the source again
     # Idle library threads spin, on cores that other tests need.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    # Programs that tests start run this very source, even where it is not installed.
+    os.environ["PYTHONPATH"] = str(config.rootpath)
     if os.name == "nt":
         import _winapi
 

@@ -1,6 +1,9 @@
 """The `tcexplore` command. Each command imports the library when it runs, so that `--help` is quick."""
 
+import errno
 import gc
+import io
+import os
 import sys
 
 import typer
@@ -10,6 +13,8 @@ from tcexplore.errors import TcexploreError
 
 # At Python's usual rate, much of a start-up or an import goes on looking for garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# What writing gives once the reader of a pipe, such as `head` or `more`, has gone.
+_READER_LEFT = errno.EINVAL if os.name == "nt" else errno.EPIPE
 
 app = typer.Typer(
     add_completion=False,
@@ -24,7 +29,29 @@ for module in (corpora, fetching, training, inspecting, recommending, evaluating
 
 def main() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # The same bytes on every system. Windows would write a pipe or a file in its old code page.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
-        app(prog_name="tcexplore")
+        # Left to itself, Typer would put file names in place of a search such as diabet* on Windows.
+        app(prog_name="tcexplore", windows_expand_args=False)
     except TcexploreError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        _drop_unwritten_output()
+        sys.exit(1 if error.errno == _READER_LEFT and not error.filename else _explained(error))
+
+
+def _drop_unwritten_output() -> None:
+    """Python would try again as it exits, and print a second error."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _explained(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"Error: The output is incomplete: {error.strerror}. Free some space, then try again."
+    return f"Error: {error}"

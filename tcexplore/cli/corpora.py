@@ -1,6 +1,5 @@
 """`tcexplore import`, `export` and `subset`."""
 
-import shlex
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -9,8 +8,18 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tcexplore.cli import managing
-from tcexplore.cli.terminal import AsJson, CorpusName, Scheduler, clustered, note, print_json, shown_progress
+from tcexplore.cli.terminal import (
+    AsJson,
+    CorpusName,
+    Scheduler,
+    clustered,
+    expanded,
+    note,
+    print_json,
+    shown_progress,
+)
 from tcexplore.errors import InputError, NotFoundError, SettingsError
+from tcexplore.shell import command_line, name_or_id
 
 if TYPE_CHECKING:
     from tcexplore.mesh.search import HeadingSearch
@@ -46,13 +55,13 @@ def import_(
     try:
         with clustered(scheduler) as cluster, shown_progress() as progress:
             account = import_files(
-                Workspace(), corpus, files, columns=columns, progress=progress, cluster=cluster
+                Workspace(), corpus, expanded(files), columns=columns, progress=progress, cluster=cluster
             )
     except UnknownColumnsError as error:
         raise InputError(f"{error} Choose with --column title=NAME --column abstract=NAME.") from error
     print_account(account, as_json)
     if account.completable:
-        command = shlex.join(["tcexplore", "complete", account.name])
+        command = command_line("complete", name_or_id(account.name, account.corpus))
         note(f"PubMed may have what {account.completable:,} of the corpus's papers lack. Run: {command}")
 
 

@@ -1,5 +1,7 @@
 """`tcexplore` with no command: serve the dashboard."""
 
+import errno
+import ipaddress
 import os
 import socket
 import threading
@@ -16,6 +18,7 @@ from tcexplore.resources import APP_ROOT
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
+_CAUSES: dict[int | None, str] = {errno.EADDRINUSE: "it is already in use", errno.EACCES: "it is reserved"}
 
 
 def dashboard(
@@ -45,7 +48,7 @@ def _free_port(host: str, wanted: int | None) -> int:
             with socket.create_server((host, port), family=family):
                 return port
         except OSError as error:
-            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "Unknown address"
+            cause = _CAUSES.get(error.errno, "it is not an address of this computer")
     raise SettingsError(f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host.")
 
 
@@ -59,10 +62,19 @@ def _serve(host: str, port: int, *, open_browser: bool, read_only: bool) -> None
     own_address = _LOOPBACK if host in ("0.0.0.0", "::") else host
     threading.Thread(target=_announce, args=(own_address, port, open_browser), daemon=True).start()
     options = [f"--server.address={host}", f"--server.port={port}"]
-    if host == _LOOPBACK:
-        # Stops a web page from reaching the workspace by pointing its own host name at this computer.
-        options += [f"--server.allowedHosts={name}" for name in (_LOOPBACK, "localhost")]
+    options += [f"--server.allowedHosts={name}" for name in _own_names(host)]
     streamlit_cli.main(["run", str(APP_ROOT / "app.py"), *options], prog_name="tcexplore")
+
+
+def _own_names(host: str) -> list[str]:
+    """The names under which a dashboard for this computer alone may be asked for; none if it is shared.
+
+    Refusing others stops a web page from reaching the workspace by pointing its own name at this computer.
+    """
+    addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, None)] if host else []
+    if addresses and all(ipaddress.ip_address(address).is_loopback for address in addresses):
+        return sorted({host, *addresses, "localhost"})
+    return []
 
 
 def _announce(host: str, port: int, open_browser: bool) -> None:

@@ -1,9 +1,12 @@
 """Results go to standard output; progress and warnings to standard error."""
 
+import glob
 import json
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -40,6 +43,16 @@ def clustered(scheduler: str | None) -> Iterator["Cluster | None"]:
 
     with connect(scheduler, Workspace().root) as cluster:
         yield cluster
+
+
+def expanded(paths: Sequence[Path]) -> list[Path]:
+    """Wildcards as the files that they match, in order of name. Windows' shells leave that to the program."""
+    found = []
+    for path in paths:
+        # Brackets are no wildcard on Windows, and browsers put them into the names of downloads.
+        matches = [] if os.path.exists(path) else glob.glob(str(path).replace("[", "[[]"))  # noqa: PTH110, PTH207
+        found += sorted(map(Path, matches)) or [path]
+    return found
 
 
 def print_json(result: Any) -> None:

@@ -2,11 +2,11 @@
 
 import logging
 import os
+import pkgutil
 import secrets
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import metadata
 from pathlib import Path
 
 from distributed import Client, LocalCluster
@@ -83,7 +83,7 @@ def check_workers(cluster: Cluster, shared_folder: Path) -> None:
         marker.touch()
     try:
         with explaining_losses():
-            versions = cluster.client.run(metadata.version, "tcexplore", on_error="return")
+            versions = cluster.client.run(pkgutil.resolve_name, "tcexplore:__version__", on_error="return")
             seen = cluster.client.run(os.path.exists, str(marker))
     finally:
         marker.unlink()

@@ -5,8 +5,8 @@ page again. Its folder holds the request, a status that the worker rewrites, and
 for as long as it lives: an unfinished job whose lock is free has died.
 """
 
+import os
 import secrets
-import shutil
 import subprocess
 import sys
 import threading
@@ -19,12 +19,21 @@ from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
+from tcexplore.busy_files import remove_folder
+from tcexplore.resources import CHECKOUT
 from tcexplore.storage import DamagedError, read_json, sealed_at, write_json, writing
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.shelf import require_writable
 
 REQUEST, STATUS, LOCK, CANCEL, LOG = "request.json", "status.json", "worker.lock", "cancel", "log.txt"
 _START_TIMEOUT_SECONDS = 60
+# Neither Ctrl+C nor the closing of the server's terminal may reach a worker.
+_DETACHED: dict[str, Any]
+if sys.platform == "win32":
+    # A hidden console of its own. With none at all, a virtual environment's Python would open a window.
+    _DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+else:
+    _DETACHED = {"start_new_session": True}
 
 State = Literal["starting", "running", "done", "failed", "cancelled"]
 
@@ -70,14 +79,24 @@ def start_job(workspace: Workspace, task: str, title: str, arguments: Mapping[st
         folder = workspace.root / "jobs" / secrets.token_hex(6)
         request = {"task": task, "title": title, "arguments": arguments, "created": time.time()}
         write_json(folder / REQUEST, request)
-        # -P keeps the folder that the user happens to be in from shadowing our imports.
-        command = [sys.executable, "-P", "-m", "tcexplore.workspace.worker", str(folder)]
-        with (folder / LOG).open("wb") as log:
-            worker = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
-            )
-    threading.Thread(target=worker.wait, daemon=True).start()  # so that it leaves no zombie
+        _start_worker(folder)
     return read_job(folder)
+
+
+def _start_worker(folder: Path) -> None:
+    # -P keeps the folder that the user happens to be in from shadowing our imports.
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "tcexplore.workspace.worker", str(folder)]
+    import_path = os.pathsep.join(map(str, filter(None, [CHECKOUT, os.environ.get("PYTHONPATH")])))
+    with (folder / LOG).open("wb") as log:
+        worker = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=os.environ | {"PYTHONPATH": import_path},
+            **_DETACHED,
+        )
+    threading.Thread(target=worker.wait, daemon=True).start()  # so that it leaves no zombie
 
 
 def list_jobs(workspace: Workspace, *tasks: str) -> list[Job]:
@@ -136,7 +155,7 @@ def dismiss_job(workspace: Workspace, job: Job) -> None:
     """Forget a job that has ended. What it stored stays."""
     require_writable(workspace.read_only)
     if not job.status.is_active:
-        shutil.rmtree(job.folder, ignore_errors=True)
+        remove_folder(job.folder)
 
 
 def _stored_status(folder: Path) -> Status:

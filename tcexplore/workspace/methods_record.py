@@ -1,13 +1,12 @@
 """A plain-text account of an evaluation, with all that is needed to report it or to run it again."""
 
-import shlex
-
 from tcexplore.evaluate.paper import CITATION
 from tcexplore.evaluate.results import MethodResult, describe_rule, summarise
 from tcexplore.evaluate.settings import SplitBy
 from tcexplore.metrics import MAX_CUTOFF
 from tcexplore.recommend.registry import Labels
 from tcexplore.recommend.tuning import MAX_TUNING_PAPERS
+from tcexplore.shell import command_line, name_or_id
 from tcexplore.text import MIN_STEM_COUNT
 from tcexplore.workspace.evaluations import Run
 from tcexplore.workspace.managing import describe_source
@@ -71,7 +70,8 @@ def command(run: Run) -> str:
         "seed": settings.seed,
     }
     words = (word for name, value in options.items() for word in (f"--{name}", str(value)))
-    return shlex.join(["tcexplore", "evaluate", run.manifest["corpus"]["name"], *words])
+    corpus = run.manifest["corpus"]
+    return command_line("evaluate", name_or_id(corpus["name"], corpus["id"]), *words)
 
 
 def _protocol(run: Run) -> list[str]:

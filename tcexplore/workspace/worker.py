@@ -43,11 +43,15 @@ class Reporter:
         if step.log_likelihood is not None:
             status.trace.append((step.done, float(step.log_likelihood)))
         if new_stage or now - self._last_write > _REPORT_SECONDS:
-            self.write()
+            # A report that cannot be written is no reason to lose the work.
+            with suppress(StorageError):
+                self.write()
 
     def write(self) -> None:
-        write_json(self._path, asdict(self.status))
-        self._last_write = monotonic()
+        try:
+            write_json(self._path, asdict(self.status))
+        finally:
+            self._last_write = monotonic()
 
     def end(self, state: State, error: str = "") -> None:
         self.status.state, self.status.error = state, error
