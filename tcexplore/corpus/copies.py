@@ -1,5 +1,6 @@
 """Which records are copies of one paper, and what is kept of them."""
 
+import json
 from array import array
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import fields
@@ -9,12 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tcexplore.corpus.record import Heading, Record
-from tcexplore.corpus.shared_doi import Likeness, first_copies, likeness
+from tcexplore.corpus.shared_doi import COMPARED_COLUMNS, compared_part, likeness, paper_leaders
 
 WITHDRAWN = -1
 # With neither a PMID nor a DOI, only a record that repeats all of these is a copy.
 _CITATION = ["title", "abstract", "authors", "journal", "year", "volume", "issue", "pages"]
-IDENTIFYING_COLUMNS = ["pmid", "doi", *_CITATION]
+IDENTIFYING_COLUMNS = list(dict.fromkeys(["doi", *COMPARED_COLUMNS, *_CITATION]))
 _FIELDS = [field.name for field in fields(Record)]
 
 Batches = Callable[[], Iterable[pa.RecordBatch]]
@@ -72,17 +73,24 @@ def _paper_keys(batches: Batches) -> np.ndarray:
     """A number for each row that only its copies share: the hash of the PMID, if any of them has one."""
     pmids, dois, citations = _identifiers(batches())
     keys = np.where(pmids != 0, pmids, np.where(dois != 0, -1 - np.arange(len(dois)), citations))
+    # A copy that has only the PMID can still show whether a record with that paper's DOI is the same paper.
+    has_both = (pmids != 0) & (dois != 0)
+    dois = np.where(dois != 0, dois, _look_up(pmids, pmids[has_both], dois[has_both], 0))
     _, group_of_row, group_sizes = np.unique(dois, return_inverse=True, return_counts=True)
     in_doubt = (dois != 0) & np.isin(dois, dois[pmids == 0]) & (group_sizes[group_of_row] > 1)
     if not in_doubt.any():
         return keys
-    texts = _likenesses(batches(), in_doubt)
-    # Within each DOI the rows with a PMID come first, so that the others can take theirs.
+    texts = _compared_texts(batches(), in_doubt)
     rows = np.flatnonzero(in_doubt)
-    rows = rows[np.lexsort((pmids[rows] == 0, dois[rows]))]
-    for group in np.split(rows, np.flatnonzero(np.diff(dois[rows])) + 1):
-        firsts = group[first_copies(texts[row] for row in group)]
-        keys[group] = np.where(pmids[group] != 0, pmids[group], keys[firsts])
+    order = np.argsort(dois[rows], kind="stable")
+    for places in np.split(order, np.flatnonzero(np.diff(dois[rows[order]])) + 1):
+        group, own_texts = rows[places], [texts[place] for place in places]
+        leaders = (
+            paper_leaders([likeness(**json.loads(text)) for text in own_texts])
+            if len(set(own_texts)) > 1
+            else [0]
+        )
+        keys[group] = keys[group[leaders]]
     return keys
 
 
@@ -100,13 +108,14 @@ def _identifiers(batches: Iterable[pa.RecordBatch]) -> list[np.ndarray]:
     return list(map(np.asarray, columns))
 
 
-def _likenesses(batches: Iterable[pa.RecordBatch], wanted: np.ndarray) -> dict[int, Likeness]:
-    found: dict[int, Likeness] = {}
+def _compared_texts(batches: Iterable[pa.RecordBatch], wanted: np.ndarray) -> list[str]:
+    """What `likeness` needs of each wanted row. As JSON it takes a tenth of a likeness's memory."""
+    found: list[str] = []
     start = 0
     for batch in batches:
         places = np.flatnonzero(wanted[start : start + len(batch)])
-        texts = (batch[name].take(places).to_pylist() for name in ("title", "abstract"))
-        found.update(zip((start + places).tolist(), map(likeness, *texts), strict=True))
+        rows = batch.select(COMPARED_COLUMNS).take(places).to_pylist()
+        found += (json.dumps(compared_part(row)) for row in rows)
         start += len(batch)
     return found
 

@@ -1,0 +1,19 @@
+"""What databases and spreadsheets write where they have no value."""
+
+import re
+
+MISSING_VALUES = frozenset(
+    {"NA", "N/A", "n/a", "n.a.", "N.A.", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "-", "–", "—"}
+)
+_FIELD = r"(?:author(?:s|\(s\))?(?: names?| ids?)?|abstract|title|source(?: title| information)?|keywords?)"
+_STATEMENT = re.compile(
+    rf"[\[(]?(?:no {_FIELD}(?: (?:is |was )?(?:available|listed|given|provided|found|indicated))?"
+    rf"|(?:{_FIELD} (?:is )?)?(?:not available|unavailable|not provided)"
+    r"|anonymous|anon|untitled)[.,]?[\])]?[.,]?",
+    re.IGNORECASE,
+)
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether a citation's field says only that it is empty, like "NA" or "[No author name available]"."""
+    return text in MISSING_VALUES or bool(_STATEMENT.fullmatch(text))
