@@ -1,22 +1,19 @@
-"""Which records are copies of one paper, and what is kept of them."""
+"""Which records are copies of one paper."""
 
 import json
 from array import array
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import fields
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tcexplore.corpus.record import Heading, Record
 from tcexplore.corpus.shared_doi import COMPARED_COLUMNS, compared_part, likeness, paper_leaders
 
 WITHDRAWN = -1
 # With neither a PMID nor a DOI, only a record that repeats all of these is a copy.
 _CITATION = ["title", "abstract", "authors", "journal", "year", "volume", "issue", "pages"]
 IDENTIFYING_COLUMNS = list(dict.fromkeys(["doi", *COMPARED_COLUMNS, *_CITATION]))
-_FIELDS = [field.name for field in fields(Record)]
 
 Batches = Callable[[], Iterable[pa.RecordBatch]]
 
@@ -35,33 +32,6 @@ def find_papers(batches: Batches, deletions: Mapping[str, int]) -> tuple[np.ndar
     papers = np.full(len(keys), WITHDRAWN)
     papers[kept] = kept[firsts][paper_of_kept]
     return papers, len(np.setdiff1d(keys[withdrawn], keys[kept]))
-
-
-def combine(earlier: Record, later: Record) -> Record:
-    """The later copy, with whatever it lacks taken from the earlier one."""
-    merged = Record(*(getattr(later, name) or getattr(earlier, name) for name in _FIELDS))
-    merged.extra = later.extra | earlier.extra | {name: value for name, value in later.extra.items() if value}
-    indexed, other = (earlier, later) if _has_poorer_headings(later, earlier) else (later, earlier)
-    merged.headings = indexed.headings or other.headings
-    if earlier.is_predicted or later.is_predicted:
-        merged.indexing_method = indexed.indexing_method
-    if earlier.is_retracted and not merged.is_retracted:
-        merged.publication_types = tuple(dict.fromkeys(merged.publication_types + earlier.publication_types))
-    return merged
-
-
-def _has_poorer_headings(later: Record, earlier: Record) -> bool:
-    """None that MeSH knows, predicted ones for real ones, or the same without stars and qualifiers."""
-    if not earlier.heading_ids:
-        return False
-    if later.heading_ids and later.is_predicted != earlier.is_predicted:
-        return later.is_predicted
-    is_bare_repeat = set(later.heading_ids) == set(earlier.heading_ids) and all(map(_is_bare, later.headings))
-    return is_bare_repeat or not later.heading_ids
-
-
-def _is_bare(heading: Heading) -> bool:
-    return not (heading.major or heading.qualifiers)
 
 
 def _hashes(texts: Iterable[str]) -> np.ndarray:

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tcexplore.corpus.copies import IDENTIFYING_COLUMNS, WITHDRAWN, combine, find_papers
+from tcexplore.corpus.best_fields import combine, says_the_same
+from tcexplore.corpus.copies import IDENTIFYING_COLUMNS, WITHDRAWN, find_papers
+from tcexplore.corpus.provenance import as_copy, stored_provenance
 from tcexplore.corpus.schema import to_records, to_table
 from tcexplore.corpus.spool import Spool, SpooledRecords
 from tcexplore.corpus.stored import Corpus
@@ -61,12 +64,23 @@ class Copies:
         stored = self.stored.batches(IDENTIFYING_COLUMNS) if self.stored else ()
         return chain(stored, self.incoming.batches(IDENTIFYING_COLUMNS))
 
+    def provenance(self) -> np.ndarray:
+        revisions = self.incoming.nlm_revisions()
+        stored = [stored_provenance(self.stored)] if self.stored else []
+        return np.concatenate([*stored, np.column_stack([revisions, np.zeros_like(revisions)])])
+
     def take(self, rows: np.ndarray) -> pa.Table:
         rising, order = np.unique(rows, return_inverse=True)
         old, new = np.split(rising, [np.searchsorted(rising, self.first_incoming)])
         pieces = [self.stored.take(old)] if self.stored else []
         table = pa.concat_tables([*pieces, self.incoming.take(new - self.first_incoming)])
         return table if np.array_equal(rows, rising) else table.take(order)
+
+
+class WrittenPart(NamedTuple):
+    summary: PartSummary
+    touched: Touched
+    provenance: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -78,36 +92,40 @@ class MergedPart:
     total: int  # papers in all parts
     copies: Copies
     rows: np.ndarray
+    provenance: np.ndarray  # of each of `rows`
     starts: np.ndarray
 
-    def write(self, folder: Path, progress: Progress) -> tuple[PartSummary, Touched]:
-        touched = Touched()
-        return write_part(folder, self.number, self._tables(touched, progress)), touched
+    def write(self, folder: Path, progress: Progress) -> WrittenPart:
+        touched, provenance = Touched(), self.provenance[self.starts[:-1]]
+        summary = write_part(folder, self.number, self._tables(touched, provenance, progress))
+        return WrittenPart(summary, touched, provenance)
 
-    def _tables(self, touched: Touched, progress: Progress) -> Iterator[pa.Table]:
+    def _tables(self, touched: Touched, provenance: np.ndarray, progress: Progress) -> Iterator[pa.Table]:
+        """Brings `touched`, and the `provenance` of merged papers, up to date as it goes."""
         for first in range(0, len(self.starts) - 1, _PAPERS_PER_BLOCK):
             progress(Step(STORING, self.first_paper + first, self.total))
             starts = self.starts[first : first + _PAPERS_PER_BLOCK + 1]
-            table = self._block(starts, touched)
+            table = self._block(starts, touched, provenance[first : first + _PAPERS_PER_BLOCK])
             is_touched = self.rows[starts[1:] - 1] >= self.copies.first_incoming
             touched.count(table.select(["abstract", "headings"]).filter(is_touched))
             yield table
 
-    def _block(self, starts: np.ndarray, touched: Touched) -> pa.Table:
+    def _block(self, starts: np.ndarray, touched: Touched, provenance: np.ndarray) -> pa.Table:
         """Only papers with several copies become Python objects; the rest pass through as columns."""
-        copies = self.copies.take(self.rows[starts[0] : starts[-1]])
-        sizes = np.diff(starts)
-        repeated = sizes > 1
+        span, sizes = slice(starts[0], starts[-1]), np.diff(starts)
+        table, repeated = self.copies.take(self.rows[span]), sizes > 1
         if not repeated.any():
-            return copies
+            return table
         is_copy = np.repeat(repeated, sizes)
-        records = iter(to_records(copies.filter(is_copy)))
-        papers = [list(islice(records, size)) for size in sizes[repeated]]
+        copies = map(as_copy, to_records(table.filter(is_copy)), *self.provenance[span][is_copy].T.tolist())
+        papers = [list(islice(copies, size)) for size in sizes[repeated]]
         merged = [reduce(combine, paper) for paper in papers]
-        was_stored = self.rows[starts[:-1][repeated]] < self.copies.first_incoming
-        touched.updated += sum(merged[one] != papers[one][0] for one in np.flatnonzero(was_stored))
+        provenance[repeated] = [(paper.revision, paper.borrowed) for paper in merged]
+        stored = np.flatnonzero(self.rows[starts[:-1][repeated]] < self.copies.first_incoming)
+        touched.updated += sum(not says_the_same(merged[one].record, papers[one][0].record) for one in stored)
         places = np.concatenate([np.flatnonzero(~repeated), np.flatnonzero(repeated)])
-        return pa.concat_tables([copies.filter(~is_copy), to_table(merged)]).take(np.argsort(places))
+        tables = [table.filter(~is_copy), to_table([paper.record for paper in merged])]
+        return pa.concat_tables(tables).take(np.argsort(places))
 
 
 class Merge:
@@ -126,7 +144,10 @@ class Merge:
         self.duplicates = len(self._rows) - self.total
 
     def parts(self) -> Iterator[MergedPart]:
+        provenance = self._copies.provenance()
         for number, first in enumerate(range(0, self.total, papers_per_part())):
             starts = self._starts[first : first + papers_per_part() + 1]
             rows = self._rows[starts[0] : starts[-1]]
-            yield MergedPart(number, first, self.total, self._copies, rows, starts - starts[0])
+            yield MergedPart(
+                number, first, self.total, self._copies, rows, provenance[rows], starts - starts[0]
+            )

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 # The indexing method of a record whose headings a recommender chose. It is stored, so it must never change.
 PREDICTED = "Predicted by tcexplore"
+# The `nlm_revision` of a record of NLM's that does not say when it was last revised.
+UNDATED = 1
 
 
 # Tuples, because a paper has a dozen of these, and Arrow stores a tuple as it is.
@@ -48,6 +50,8 @@ class Record:
     keywords: tuple[str, ...] = ()
     indexing_method: str = ""
     extra: dict[str, str] = field(default_factory=dict)
+    # Like 20240131 for a record read from NLM's own formats, else 0. It is no part of what the record says.
+    nlm_revision: int = field(default=0, compare=False)
 
     @property
     def text(self) -> str:

@@ -18,6 +18,8 @@ from tcexplore.storage import DamagedError, read_json, replacing, write_json
 
 _ROWS_PER_BATCH = 250
 _SKIPS_TO_LOCATE = 20
+_REVISION = "nlm_revision"
+_SPOOLED = SCHEMA.append(pa.field(_REVISION, pa.int32()))
 
 
 @dataclass
@@ -40,13 +42,14 @@ class Spool:
         with (
             replacing(path) as draft,
             pa.OSFile(str(draft), "wb") as file,
-            pa.ipc.new_file(file, SCHEMA, options=options) as writer,
+            pa.ipc.new_file(file, _SPOOLED, options=options) as writer,
         ):
             records = spool._records(path, items)
             while batch := list(islice(records, _ROWS_PER_BATCH)):
-                writer.write_table(to_table(batch))
+                revisions = pa.array([record.nlm_revision for record in batch], pa.int32())
+                writer.write_table(to_table(batch).append_column(_REVISION, revisions))
         notes = {"size": spool.sizes[path], "deletions": spool.deletions, "skipped": spool.skipped}
-        notes["bytes"] = path.stat().st_size
+        notes |= {"bytes": path.stat().st_size, "columns": _SPOOLED.names}
         write_json(
             path.with_suffix(".json"), notes | {"first_skipped": list(map(asdict, spool.first_skipped))}
         )
@@ -58,6 +61,8 @@ class Spool:
         notes = read_json(path.with_suffix(".json"))
         if not path.exists() or path.stat().st_size != notes["bytes"]:
             raise DamagedError(path, "has changed since it was saved")
+        if notes.get("columns") != _SPOOLED.names:
+            raise DamagedError(path, "was saved by another release")
         first_skipped = [Skipped(**skip) for skip in notes["first_skipped"]]
         return cls({path: notes["size"]}, notes["deletions"], Counter(notes["skipped"]), first_skipped)
 
@@ -93,6 +98,11 @@ class SpooledRecords:
             with _reader(path, columns) as reader:
                 yield from map(reader.get_batch, range(reader.num_record_batches))
 
+    def nlm_revisions(self) -> np.ndarray:
+        return pa.chunked_array(
+            [batch[_REVISION] for batch in self.batches([_REVISION])], pa.int32()
+        ).to_numpy()
+
     def take(self, rows: np.ndarray) -> pa.Table:
         """These rows, which must be in rising order."""
         files, taken = np.searchsorted(self._starts, rows, side="right") - 1, []
@@ -108,7 +118,7 @@ class SpooledRecords:
 @contextmanager
 def _reader(path: Path, columns: Sequence[str]) -> Iterator[pa.ipc.RecordBatchFileReader]:
     options = pa.ipc.IpcReadOptions(
-        use_threads=False, included_fields=list(map(SCHEMA.get_field_index, columns))
+        use_threads=False, included_fields=list(map(_SPOOLED.get_field_index, columns))
     )
     # Not memory-mapped: pages once read would count as this process's memory.
     with pa.OSFile(str(path)) as file:

@@ -6,7 +6,10 @@ from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from tcexplore.corpus.merging import STORING, Merge, Touched
+from tcexplore.corpus.provenance import save_provenance
 from tcexplore.corpus.readers.items import Item
 from tcexplore.corpus.spool import Spool
 from tcexplore.corpus.writer import seal_corpus
@@ -126,16 +129,18 @@ def _store(
         merge = Merge(stored, incoming)
         _require_papers(merge, incoming)
         write = methodcaller("write", folder, no_progress if cluster else progress)
-        parts, touched = [], Touched()
+        parts, provenance, touched = [], [], Touched()
         progress(Step(STORING, 0, merge.total))
-        for part, in_part in (cluster.map if cluster else map)(write, merge.parts()):
-            parts.append(part)
-            touched += in_part
+        for part in (cluster.map if cluster else map)(write, merge.parts()):
+            parts.append(part.summary)
+            provenance.append(part.provenance)
+            touched += part.touched
             progress(Step(STORING, sum(each.counts["records"] for each in parts), merge.total))
         if previous and merge.total == len(stored or ()) and not (merge.added or touched.updated):
             note_repeated_searches(previous, sources)
             return _account(previous, merge, touched, incoming, changed=False)
         earlier_sources = sources_of(previous) if previous else []
+        save_provenance(folder, np.concatenate(provenance))
         seal_corpus(folder, parts, workspace.mesh(), {"sources": earlier_sources + sources})
         entry = workspace.corpora.publish(folder, name, new_version=True)
         return _account(entry, merge, touched, incoming, changed=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tcexplore.corpus.provenance import save_provenance, stored_provenance
 from tcexplore.corpus.selection import Criteria, in_blocks, select_rows
 from tcexplore.corpus.writer import write_tables
 from tcexplore.errors import SettingsError
@@ -39,5 +40,6 @@ def store_rows(
     tables = map(corpus.take, in_blocks(np.unique(rows), "Storing the papers", progress))
     origin = {"kind": "subset", "name": source.name, "version": source.version, "description": description}
     with workspace.corpora.draft() as folder:
+        save_provenance(folder, stored_provenance(corpus)[np.unique(rows)])
         write_tables(folder, tables, workspace.mesh(), {"sources": [origin]})
         return workspace.corpora.publish(folder, name)

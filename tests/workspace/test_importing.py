@@ -3,14 +3,12 @@ import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import reduce
 
 import pytest
 
 from support.corpora import HUMANS, themed_records
-from tcexplore.corpus.copies import combine
 from tcexplore.corpus.readers import Deletion, Skipped
-from tcexplore.corpus.record import PREDICTED, Heading, Qualifier, Record
+from tcexplore.corpus.record import PREDICTED, UNDATED, Heading, Qualifier, Record
 from tcexplore.errors import InputError, SettingsError
 from tcexplore.workspace.account_text import headline
 from tcexplore.workspace.corpora import open_corpus
@@ -58,7 +56,7 @@ def test_the_account_covers_every_entry():
 
 
 def test_a_later_version_replaces_an_earlier_one_in_its_place():
-    revised = replace(FULL, title="Revised", abstract="New", headings=(HUMANS,))
+    revised = replace(FULL, title="Revised", abstract="New", headings=(HUMANS,), nlm_revision=UNDATED)
     store(FULL, Record("2", title="Other"), revised)
     assert stored() == [revised, Record("2", title="Other")]
 
@@ -150,7 +148,7 @@ def test_merging_agrees_with_the_obvious_way_across_blocks():
     items = [
         Deletion(pmid)
         if rng.random() < 0.05
-        else Record(pmid, title=f"T{n}", abstract=rng.choice(["", f"A{n}"]))
+        else Record(pmid, title=f"T{n}", abstract=rng.choice(["", f"A{n}"]), nlm_revision=UNDATED)
         for n, pmid in enumerate(str(rng.randrange(1, 2000)) for _ in range(3500))
     ]
     copies = {}
@@ -161,7 +159,10 @@ def test_merging_agrees_with_the_obvious_way_across_blocks():
             copies.setdefault(item.pmid, []).append(item)
     store(*items[:2000])
     store(*items[2000:])
-    expected = [reduce(combine, versions) for versions in copies.values()]
+    expected = [
+        replace(versions[-1], abstract=next((one.abstract for one in reversed(versions) if one.abstract), ""))
+        for versions in copies.values()
+    ]
     assert stored() == expected
     assert open_corpus(Workspace().corpora.find("mine")).record(1234) == expected[1234]
 

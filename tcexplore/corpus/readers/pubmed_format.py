@@ -7,7 +7,7 @@ from tcexplore.corpus.readers.headings import parse_headings
 from tcexplore.corpus.readers.items import Item, unless_empty
 from tcexplore.corpus.readers.tagged import Entry, Layout, read_entries
 from tcexplore.corpus.readers.text_file import TextFile
-from tcexplore.corpus.readers.values import find_doi, find_year, parse_pmid, substance_name
+from tcexplore.corpus.readers.values import find_doi, find_year, nlm_revision, parse_pmid, substance_name
 from tcexplore.corpus.record import Record
 from tcexplore.mesh.vocabulary import Mesh
 
@@ -51,4 +51,5 @@ def _record(entry: Entry, mesh: Mesh) -> Record:
         headings=parse_headings(entry.values("MH"), mesh),
         substances=tuple(map(substance_name, entry.values("RN"))),
         keywords=tuple(keyword.lstrip("*") for keyword in entry.values("OT")),
+        nlm_revision=nlm_revision(entry.first("LR")),
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from tcexplore.corpus.readers.items import Deletion, Item, unless_empty
-from tcexplore.corpus.readers.values import find_year
+from tcexplore.corpus.readers.values import find_year, nlm_revision
 from tcexplore.corpus.record import Heading, Qualifier, Record
 from tcexplore.files.unpack import PlainFile
 from tcexplore.files.xml_stream import stream_records
@@ -30,12 +30,14 @@ _parts = finder(
         "ArticleDate",
         "ContributionDate",
     ),
+    "DateRevised",
     "CommentsCorrectionsList",  # Found only so that the PMIDs inside it are not.
 )
 _pmids, _article_ids, _locations = finder("PMID"), finder("ArticleId"), finder("ELocationID")
 _sections = finder("AbstractText")
 _names = finder("LastName", "Initials", "CollectiveName")
 _years = finder("Year", "MedlineDate")
+_date_parts = finder("Year", "Month", "Day")
 _page_numbers = finder("MedlinePgn", "StartPage", "EndPage")
 _descriptors, _qualifiers = finder("DescriptorName"), finder("QualifierName")
 _CITATION = re.compile(rf"\s*<MedlineCitation{ATTRIBUTES}")
@@ -92,6 +94,7 @@ def _record(xml: str, read_heading: Callable[[str], Heading | None]) -> Record:
         substances=texts("NameOfSubstance"),
         keywords=texts("Keyword"),
         indexing_method=attribute(citation[1], "IndexingMethod") if citation else "",
+        nlm_revision=_revision(first("DateRevised")),
     )
 
 
@@ -131,6 +134,11 @@ def _authors(author_list: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def _year(date: str) -> int | None:
     return next((find_year(content) for _, _, content in _years(date)), None)
+
+
+@lru_cache(maxsize=1024)
+def _revision(date: str) -> int:
+    return nlm_revision("".join(content.strip().zfill(2) for _, _, content in _date_parts(date)))
 
 
 def _pages(pagination: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from tcexplore.corpus.record import UNDATED
 from tcexplore.files.xml_text import unescaped
 
 _YEAR = re.compile(r"(?<!\d)(1[6-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
@@ -60,6 +61,11 @@ def find_year(text: str) -> int | None:
     """The first year in a date such as "Winter 2003", "1998 Dec-1999 Jan" or "20030115"."""
     found = _YEAR.search(text) or _YEAR.search(_plain_number(text))
     return int(found[1]) if found else None
+
+
+def nlm_revision(date: str) -> int:
+    """A date of revision such as "20240131" as that number, or else `UNDATED`."""
+    return int(date) if len(date) == 8 and date.isdecimal() and int(date) else UNDATED
 
 
 def find_doi(text: str) -> str:
