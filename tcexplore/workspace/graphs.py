@@ -1,11 +1,13 @@
 """A corpus's graphs. Their index lies beside its versions, and is deleted with them."""
 
 import threading
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from tcexplore import __version__
+from tcexplore.errors import StorageError
 from tcexplore.graphs.index import GraphIndex, index_corpus, survey
 from tcexplore.graphs.maker import GraphMaker
 from tcexplore.graphs.ontology import Ontology
@@ -14,6 +16,7 @@ from tcexplore.progress import Progress, no_progress
 from tcexplore.storage import DamagedError, read_manifest, verified_manifest, write_manifest
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.leases import leased
 from tcexplore.workspace.shelf import Entry, Shelf
 from tcexplore.workspace.umls import graph_ontology
 from tcexplore.workspace.unfinished import short_digest
@@ -48,7 +51,7 @@ def corpus_graphs(workspace: Workspace, corpus: Entry, settings: GraphSettings) 
 
 def stored_index(workspace: Workspace, graphs: CorpusGraphs) -> GraphIndex | None:
     """None if there is none, or if it is damaged: it can be built again."""
-    if not (entry := _indexes(workspace, graphs).lookup(graphs.index_name)):
+    if not (entry := _indexes(workspace, graphs.entry).lookup(graphs.index_name)):
         return None
     try:
         return _load(entry.folder, read_manifest(entry.folder, _INDEX)["checksum"])
@@ -59,17 +62,28 @@ def stored_index(workspace: Workspace, graphs: CorpusGraphs) -> GraphIndex | Non
 def build_index(workspace: Workspace, graphs: CorpusGraphs, progress: Progress = no_progress) -> GraphIndex:
     if stored := stored_index(workspace, graphs):
         return stored
-    shelf = _indexes(workspace, graphs)
-    with shelf.draft() as folder:
+    shelf = _indexes(workspace, graphs.entry)
+    with leased(workspace, graphs.entry), shelf.draft() as folder:
         index = index_corpus(open_corpus(graphs.entry), graphs.maker, progress)
         index.save(folder)
-        write_manifest(folder, _INDEX, {"vocabulary": graphs.maker.ontology.title})
+        details = {"vocabulary": graphs.maker.ontology.title, "corpus_version": graphs.entry.version}
+        write_manifest(folder, _INDEX, details)
         shelf.publish(folder, graphs.index_name, new_version=True)
     return index
 
 
-def _indexes(workspace: Workspace, graphs: CorpusGraphs) -> Shelf:
-    return Shelf(graphs.entry.folder.with_name("graphs"), _INDEX, workspace.read_only)
+def indexes_of_version(workspace: Workspace, corpus: Entry) -> list[Path]:
+    """The folders of the indexes that say they are of this version of the corpus."""
+    folders = []
+    for index in _indexes(workspace, corpus).entries():
+        with suppress(StorageError):
+            if read_manifest(index.folder, _INDEX).get("corpus_version") == corpus.version:
+                folders.append(index.folder.parent)
+    return folders
+
+
+def _indexes(workspace: Workspace, corpus: Entry) -> Shelf:
+    return Shelf(corpus.folder.with_name("graphs"), _INDEX, workspace.read_only)
 
 
 @lru_cache(maxsize=6)

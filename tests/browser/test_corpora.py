@@ -5,6 +5,9 @@ import pytest
 from support.corpora import HOSTILE
 from support.expecting import expect
 from support.pubmed_xml import article, article_set
+from tcexplore.corpus.record import Record
+from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.importing import import_items
 
 pytestmark = pytest.mark.browser
 
@@ -29,7 +32,7 @@ def enter(tab, label, text):
 
 def delete(tab, kind):
     press(tab, f"Delete this {kind}")
-    press(tab, "Delete for good")
+    tab.page.get_by_role("button", name="Delete for good").click()
     expect(tab.main.get_by_text("Deleted “")).to_be_visible()
 
 
@@ -71,3 +74,19 @@ def test_a_model_leaves_and_returns_as_one_file(dashboard, tab):
     tab.follow(tab.table("models").get_by_role("link", name="small (2)"))
     delete(tab, "model")
     expect(tab.table("models")).not_to_contain_text("small (2)")
+
+
+def test_an_earlier_version_is_removed_only_after_its_own_question(dashboard, tab):
+    workspace = Workspace(dashboard.home)
+    for pmid in "123":
+        import_items(workspace, "grown", [Record(pmid, title="A title")], [])
+    tab.open(f"{dashboard.url}/corpora?show=grown")
+    versions = tab.main.locator(".st-key-earlier-versions")
+    expect(versions).to_contain_text("2 papers · 0.1 MB")
+    versions.get_by_role("button", name="Remove").first.click()
+    expect(tab.page.get_by_text("Remove version 2 of “grown”")).to_be_visible()
+    tab.page.get_by_role("button", name="Delete for good").click()
+    expect(versions).not_to_contain_text("Version 2")
+    expect(tab.page.get_by_role("button", name="Delete for good")).to_have_count(0)
+    assert [entry.version for entry in workspace.corpora.versions(workspace.corpora.find("grown"))] == [1, 3]
+    delete(tab, "corpus")

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
+from tcexplore.storage import sealed_at
 from tcexplore.ui import session
+from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.markup import errors_as_notices, notice, section
 from tcexplore.workspace.managing import delete_corpus, models_of, rename
 from tcexplore.workspace.shelf import SAMPLE, Entry, Shelf
@@ -39,12 +41,7 @@ def _offer_rename(shelf: Shelf, entry: Entry) -> None:
 
 
 def _offer_delete(shelf: Shelf, entry: Entry) -> None:
-    """The question shows only on the run after the first click, so it never lingers to be hit by mistake."""
-    workspace, key = session.workspace(), f"delete-{shelf.kind}-{entry.id}"
-    if st.session_state.get(f"{key}-confirmed"):
-        _delete(shelf, entry)
-    if not st.button(f"Delete this {shelf.kind}…", key=key, icon=":material/delete:"):
-        return
+    workspace = session.workspace()
     if shelf.kind == "model":
         losses = "Its topic names go with it. Its papers stay."
     elif models := models_of(workspace, entry):
@@ -52,10 +49,9 @@ def _offer_delete(shelf: Shelf, entry: Entry) -> None:
         losses = f"These models cannot work without it, and will be deleted too: {names}."
     else:
         losses = "No model uses it."
-    notice(f"Delete “{entry.name}”? {losses} This cannot be undone.", "warning")
-    with st.container(horizontal=True):
-        st.button("Delete for good", key=f"{key}-confirmed", type="primary")
-        st.button("Keep it")
+    question = f"Delete “{entry.name}”? {losses}"
+    if deletion_confirmed(f"Delete this {shelf.kind}…", question, entry.folder, sealed_at(entry.folder)):
+        _delete(shelf, entry)
 
 
 def _delete(shelf: Shelf, entry: Entry) -> None:

@@ -1,6 +1,5 @@
 """One corpus or one model: what it holds, and what can be done with it."""
 
-import shlex
 from functools import lru_cache, partial
 
 import pandas as pd
@@ -10,12 +9,14 @@ from markupsafe import Markup
 from tcexplore.corpus.exports import export_corpus
 from tcexplore.corpus.stored import Corpus
 from tcexplore.recommend.predicted import predicted_papers
+from tcexplore.shell import command_line
 from tcexplore.ui import session
 from tcexplore.ui.about import describe_training, years_covered
 from tcexplore.ui.corpora.changing import offer_rename_and_delete
 from tcexplore.ui.corpora.lists import corpus_link, show_jobs, show_models
 from tcexplore.ui.corpora.subset_form import subset_form
 from tcexplore.ui.corpora.uploading import import_form
+from tcexplore.ui.corpora.versions import show_earlier_versions
 from tcexplore.ui.downloads import download, written
 from tcexplore.ui.import_account import show_next_steps
 from tcexplore.ui.links import link
@@ -51,6 +52,8 @@ def show_corpus(entry: Entry) -> None:
         _offer_exports(entry, corpus)
         if not workspace.read_only:
             _offer_changes(entry, corpus)
+    if not workspace.read_only:
+        show_earlier_versions(entry)
     offer_rename_and_delete(workspace.corpora, entry)
 
 
@@ -120,7 +123,7 @@ def _offer_changes(entry: Entry, corpus: Corpus) -> None:
 
 
 def _show_command(*arguments: str) -> None:
-    command = shlex.join(["tcexplore", *arguments])
+    command = command_line(*arguments)
     paragraph(
         Markup("This is too large for a browser's download. In a terminal, run <code>{}</code>").format(
             command

@@ -1,0 +1,121 @@
+import time
+
+import pytest
+
+from tcexplore.corpus.record import Record
+from tcexplore.errors import NotFoundError, SettingsError
+from tcexplore.evaluate.settings import EvaluationSettings
+from tcexplore.graphs.settings import GraphSettings
+from tcexplore.model.settings import TrainingSettings
+from tcexplore.storage import write_json
+from tcexplore.workspace.classifications import classifications
+from tcexplore.workspace.corpora import open_corpus
+from tcexplore.workspace.evaluating import run_evaluation
+from tcexplore.workspace.graphs import build_index, corpus_graphs
+from tcexplore.workspace.importing import import_items
+from tcexplore.workspace.leases import leased
+from tcexplore.workspace.models import open_model, train_model
+from tcexplore.workspace.versions import earlier_versions, remove_version
+
+
+def grow(workspace):
+    latest = workspace.corpora.find("themes")
+    import_items(workspace, "themes", [Record(str(latest.version), title="One more")], [])
+    return workspace.corpora.find("themes")
+
+
+def needs(workspace):
+    versions = earlier_versions(workspace, workspace.corpora.find("themes"))
+    return {version.entry.version: version.needed_by for version in versions}
+
+
+def size(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def assert_kept(workspace, entry, reason):
+    assert needs(workspace)[entry.version] == [reason]
+    with pytest.raises(SettingsError, match=reason):
+        remove_version(workspace, entry)
+    assert len(open_corpus(entry))
+
+
+def test_removing_a_version_frees_the_size_shown_and_nothing_else(workspace):
+    second = grow(workspace)
+    build_index(workspace, corpus_graphs(workspace, second, GraphSettings()))
+    latest = grow(workspace)
+    shown, before = earlier_versions(workspace, latest)[0], size(workspace.corpora.folder)
+    assert (shown.entry, shown.papers, shown.needed_by) == (second, 161, [])
+    assert shown.bytes > size(second.folder)
+    remove_version(workspace, second)
+    assert before - size(workspace.corpora.folder) == shown.bytes
+    assert needs(workspace) == {1: ["the model “small”"]}
+    assert len(open_model(workspace, workspace.models.find("small")).corpus) == 160
+    assert grow(workspace).version == 4
+
+
+def test_the_latest_version_stays(workspace):
+    with pytest.raises(SettingsError, match="no earlier version 2"):
+        remove_version(workspace, grow(workspace))
+
+
+def test_every_version_of_a_model_keeps_its_papers(workspace):
+    first = workspace.corpora.find("themes")
+    grow(workspace)
+    assert_kept(workspace, first, "the model “small”")
+    train_model(workspace, "themes", "small", TrainingSettings(topics=2, sweeps=2), replace=True)
+    assert_kept(workspace, first, "an earlier version of the model “small”")
+
+
+def test_an_evaluation_keeps_its_papers_while_it_runs_and_after(workspace):
+    second, while_running = grow(workspace), []
+
+    def progress(step):
+        if not while_running:
+            grow(workspace)
+            while_running.append(needs(workspace)[2])
+
+    settings = EvaluationSettings(methods=("frequency",), folds=2)
+    run_evaluation(workspace, "themes", settings, name="mine", progress=progress)
+    assert while_running == [["work that is still running"]]
+    assert_kept(workspace, second, "the evaluation “mine”")
+
+
+def test_a_classification_keeps_its_papers(workspace):
+    shelf = classifications(workspace, second := grow(workspace))
+    with shelf.draft() as folder:
+        shelf.publish(folder, "run")
+    grow(workspace)
+    assert_kept(workspace, second, "a classification of its papers")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "state", "kept"),
+    [
+        ({"corpus": "Themes"}, "starting", [3]),
+        ({"corpus": "Themes"}, "cancelled", []),
+        ({"corpus": "themes", "version": 2}, "cancelled", [2]),
+        ({"corpus": "themes", "version": 2}, "done", []),
+        ({"corpus": "other"}, "starting", []),
+    ],
+)
+def test_a_job_keeps_the_version_that_it_reads_or_would_go_on_with(workspace, arguments, state, kept):
+    grow(workspace)
+    grow(workspace)
+    job = workspace.root / "jobs" / "a"
+    write_json(
+        job / "request.json", {"task": "", "title": "Work", "arguments": arguments, "created": time.time()}
+    )
+    write_json(job / "status.json", {"state": state})
+    grow(workspace)
+    assert [version for version, what in needs(workspace).items() if what == ["the job “Work”"]] == kept
+
+
+def test_a_lease_keeps_a_version_until_it_ends(workspace):
+    second = grow(workspace)
+    grow(workspace)
+    with leased(workspace, second):
+        assert_kept(workspace, second, "work that is still running")
+    remove_version(workspace, second)
+    with pytest.raises(NotFoundError, match="has been removed"), leased(workspace, second):
+        pass
