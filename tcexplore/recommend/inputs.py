@@ -48,14 +48,15 @@ def read_pasted(text: str, mesh: Mesh) -> Iterator[Submission]:
     """An abstract, some PMIDs, or citations in any text format."""
     if not text.strip():
         raise InputError("There is no text to read. Paste a title and an abstract, then press Recommend.")
-    return read_submissions(io.BytesIO(text.encode(errors="replace")), mesh, PASTED)
+    # With a byte-order mark, the encoding is not left to a guess.
+    return read_submissions(io.BytesIO(text.encode("utf-8-sig", "replace")), mesh, PASTED)
 
 
 def _read_file(file: PlainFile, mesh: Mesh) -> Iterator[Submission]:
     number = 0
     try:
         if is_pdf(file):
-            yield _of_prose(file.name, pdf_text(file), hyphenated=True)
+            yield _of_prose(file.name, pdf_text(file), typeset=True)
         elif is_word_document(file):
             yield _of_prose(file.name, word_text(file))
         else:
@@ -73,6 +74,6 @@ def _read_file(file: PlainFile, mesh: Mesh) -> Iterator[Submission]:
         yield Submission(f"{file.name}#{number + 1}", problem=str(error))
 
 
-def _of_prose(place: str, text: str, *, hyphenated: bool = False) -> Submission:
-    record, note = as_record(text, hyphenated=hyphenated)
+def _of_prose(place: str, text: str, *, typeset: bool = False) -> Submission:
+    record, note = as_record(text, typeset=typeset)
     return Submission(place, record, note=note)

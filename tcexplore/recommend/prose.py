@@ -1,4 +1,4 @@
-"""The title and abstract in text as people paste or save it: wrapped, labelled, or a whole manuscript."""
+"""The title and abstract in text as people paste or save it. Only a whole paper is cut to its abstract."""
 
 import re
 import unicodedata
@@ -7,25 +7,31 @@ from itertools import dropwhile
 from tcexplore.corpus.record import Record
 from tcexplore.recommend.ensemble.reading import LONGEST_TITLE
 
-# Longer than nearly any abstract. The models learned from abstracts, and a whole paper would mislead them.
-MAX_CHARACTERS = 6_000
+# Twice what PubMed takes as an abstract. Anything longer is a whole paper.
+LONGEST_ABSTRACT = 20_000
+# How much of a paper stands in for an abstract whose end cannot be found. The models learned from abstracts,
+# and a whole paper would mislead them.
+OPENING_CHARACTERS = 6_000
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _TITLE_LABEL = re.compile(r"\Atitle\s*[:\n]\s*", re.IGNORECASE)
+_ABSTRACT_LABEL = re.compile(r"^(?:Abstract|ABSTRACT|A B S T R A C T)[ \t]*[:.—\n]", re.M)
 # It may run in, as in "Abstract We studied", but not at the very start, where a title may begin so.
 _ABSTRACT_START = re.compile(
-    r"^[ \t]*(?:Abstract|ABSTRACT|A B S T R A C T|Summary|SUMMARY)[ \t]*[:.—\n]"
-    r"|^(?:Abstract|ABSTRACT)[ \t]+(?=[A-Z])(?<!\AAbstract )",
-    re.M,
+    _ABSTRACT_LABEL.pattern + r"|^(?:Abstract|ABSTRACT)[ \t]+(?=[A-Z])(?<!\AAbstract )", re.M
 )
-_SECTION = re.compile(
-    r"^(?:background|introduction|purpose(?: of review)?|objectives?|aims?|methods?|results|recent findings"
-    r"|discussion|conclusions?)[ \t]*[:.—\n]",
+_SUMMARY_LABEL = re.compile(r"^(?:Summary|SUMMARY)[ \t]*[:.—\n]", re.M)
+_OPENING_SECTION = re.compile(
+    r"^(?:background|introduction|importance|context|rationale|purpose|(?:study )?objectives?|aims?"
+    r"|study design)(?: of review| (?:and|&) \w+)?[ \t]*[:.—\n]",
     re.IGNORECASE | re.M,
 )
-_ABSTRACT_END = re.compile(
-    r"^[ \t]*(?:key\s?words?\b|(?:1|I)?[.\s|]*(?:introduction|background)[ \t]*$)", re.IGNORECASE | re.M
+_CLOSING_SECTION = re.compile(
+    r"\b(?:Results|RESULTS|Findings|FINDINGS|Discussion|DISCUSSION|Conclusions?|CONCLUSIONS?)\b"
 )
+_KEYWORDS = re.compile(r"^key\s?words?\b", re.IGNORECASE | re.M)
+_INTRODUCTION = re.compile(r"^(?:1|I)?[. \t|]*(?:introduction|background)[ \t]*$", re.IGNORECASE | re.M)
+_ABSTRACT_END = re.compile(f"{_KEYWORDS.pattern}|{_INTRODUCTION.pattern}", re.IGNORECASE | re.M)
 # What a journal prints above a title: its name with a volume, addresses, dates, and the kind of article.
 _MASTHEAD = re.compile(
     r"""https?:// | www\. | \bdoi\b | © | \bISSN\b | ^contents\ lists\ available
@@ -37,46 +43,93 @@ _MASTHEAD = re.compile(
                |open|access|page|of|\d+)\b)+\W*$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_SHORTEST_ABSTRACT = 200
+# Sentences are full of these. Names, addresses and dates have hardly any.
+_PLAIN_WORD = re.compile(r"(?<!\S)[a-z]{4,}(?![\w.]*@)")
+_FEWEST_PLAIN_WORDS = 20
+_LEAST_SHARE_OF_PLAIN_WORDS = 0.2
 _BROKEN_WORD = re.compile(r"(?<=[a-z])-\n(?=[a-z])")
 # A line that ends so, or is followed by a small letter, goes on.
 _UNFINISHED = re.compile(r"(?:[,:-]|\b(?:a|an|and|at|by|for|from|in|of|on|or|the|to|with))$")
+_FRONT_LEFT_OUT = "Only the title and the abstract were read."
 
 
-def as_record(text: str, *, hyphenated: bool = False) -> tuple[Record, str]:
-    """The record, and a note if part of the text is left out. Typeset text is `hyphenated` at line ends."""
+def as_record(text: str, *, typeset: bool = False) -> tuple[Record, str]:
+    """The record, and a note if any text is left out. `typeset` text is a paper's pages, as in a PDF."""
     text = _TITLE_LABEL.sub("", "\n".join(line.strip() for line in text.strip().splitlines()))
-    if hyphenated:
+    if typeset:
         text = _BROKEN_WORD.sub("", unicodedata.normalize("NFKC", text))
-    note = ""
+    title, abstract, note = _cut_to_abstract(text, typeset) if typeset or _is_paper(text) else _whole(text)
+    return Record(title=_unwrapped(title), abstract=_unwrapped(abstract)), note
+
+
+def _is_paper(text: str) -> bool:
+    """Whether a paper's body follows the abstract. Labels alone cannot tell, as abstracts use the same."""
+    if len(text) > LONGEST_ABSTRACT:
+        return True
+    body = _part_title(text)[1]
+    if (end := _abstract_end(body)) is None:
+        return False
+    rest = body[end:]
+    return len(rest) > OPENING_CHARACTERS or bool(_KEYWORDS.match(rest) and _INTRODUCTION.search(rest))
+
+
+def _whole(text: str) -> tuple[str, str, str]:
+    """The title, the abstract and a note. Only names and addresses above "Abstract" are left out."""
+    if (label := _ABSTRACT_LABEL.search(text)) and (body := text[label.end() :]).strip():
+        front = text[: label.start()].strip()
+        title, byline = _title_and_byline(front)
+        is_byline = len(_PLAIN_WORD.findall(byline)) <= _LEAST_SHARE_OF_PLAIN_WORDS * len(byline.split())
+        if is_byline and len(title) < LONGEST_TITLE and not _OPENING_SECTION.search(front):
+            return title, body, "" if title == front else _FRONT_LEFT_OUT
+    return *_part_title(text), ""
+
+
+def _cut_to_abstract(text: str, typeset: bool) -> tuple[str, str, str]:
+    """The title, the abstract and a note."""
     if start := _abstract_start(text):
-        front, body = text[: start.start()].strip(), text[start.end() :]
-        end = _ABSTRACT_END.search(body, _SHORTEST_ABSTRACT)
-        front = _without_masthead(front)
-        title, rest = _part_title(front)
-        title, rest = (title, rest) if title else (front[:LONGEST_TITLE], front[LONGEST_TITLE:])
-        if end or rest:
-            note = "Only the title and the abstract were read."
-        body = body[: end.start()] if end else body
+        title, byline = _title_and_byline(text[: start.start()].strip())
+        body, note = text[start.end() :], _FRONT_LEFT_OUT
     else:
-        title, body = _part_title(_without_masthead(text) if hyphenated else text)
-        if end := _ABSTRACT_END.search(body, _SHORTEST_ABSTRACT):
-            body, note = (
-                body[: end.start()],
-                "Only the text before the keywords or the introduction was read.",
-            )
-    body = _unwrapped(body)
-    if len(body) > MAX_CHARACTERS:
-        note = f"This is longer than an abstract, so only its first {MAX_CHARACTERS:,} characters were read."
-    return Record(title=_unwrapped(title), abstract=body[:MAX_CHARACTERS]), note
+        title, body = _part_title(_without_masthead(text) if typeset else text)
+        byline, note = "", "Only the text before the keywords or the introduction was read."
+    if (end := _abstract_end(body)) is not None:
+        return title, body[:end], note
+    if len(body := _unwrapped(body)) > OPENING_CHARACTERS:
+        note = (
+            f"This is longer than an abstract, so only its first {OPENING_CHARACTERS:,} characters were read."
+        )
+        return title, body[:OPENING_CHARACTERS], note
+    return title, body, note if byline else ""
 
 
 def _abstract_start(text: str) -> re.Match[str] | None:
-    """After other sections, "Summary" is the last part of a structured abstract."""
-    start = _ABSTRACT_START.search(text, 0, MAX_CHARACTERS)
-    if not start or not text[start.end() :].strip():
-        return None
-    return None if "summary" in start[0].lower() and _SECTION.search(text, 0, start.start()) else start
+    """Below other sentences, "Summary" is the last part of an abstract and not its heading."""
+    start = _ABSTRACT_START.search(text, 0, OPENING_CHARACTERS)
+    if not start and (start := _SUMMARY_LABEL.search(text, 0, OPENING_CHARACTERS)):
+        front = text[: start.start()]
+        if _OPENING_SECTION.search(front) or _has_sentences(_title_and_byline(front)[1]):
+            return None
+    return start if start and text[start.end() :].strip() else None
+
+
+def _abstract_end(body: str) -> int | None:
+    """Where the keywords or the introduction follow an abstract that is complete."""
+    for end in _ABSTRACT_END.finditer(body, 0, LONGEST_ABSTRACT):
+        before = body[: end.start()]
+        goes_on = _OPENING_SECTION.search(before) and not _CLOSING_SECTION.search(before)
+        if _has_sentences(before) and (_KEYWORDS.match(end[0]) or not goes_on):
+            return end.start()
+    return None
+
+
+def _has_sentences(text: str) -> bool:
+    return len(_PLAIN_WORD.findall(text)) >= _FEWEST_PLAIN_WORDS
+
+
+def _title_and_byline(front: str) -> tuple[str, str]:
+    front = _without_masthead(front)
+    title, byline = _part_title(front)
+    return (title, byline) if title else (front[:LONGEST_TITLE], front[LONGEST_TITLE:])
 
 
 def _without_masthead(front: str) -> str:
@@ -85,6 +138,8 @@ def _without_masthead(front: str) -> str:
 
 
 def _part_title(text: str) -> tuple[str, str]:
+    if _OPENING_SECTION.match(text):
+        return "", text
     first, *others = _PARAGRAPH_BREAK.split(text, maxsplit=1)
     if others and len(first) <= LONGEST_TITLE:
         return first, others[0]

@@ -9,7 +9,7 @@ from support.recommending import docx, pdf, zipped
 from tcexplore.corpus.record import Record
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.recommend.inputs import read_pasted, read_submissions
-from tcexplore.recommend.prose import MAX_CHARACTERS
+from tcexplore.recommend.prose import OPENING_CHARACTERS, as_record
 from tcexplore.workspace.pmids import with_texts
 
 TITLE = "Insulin secretion by the islets of Langerhans in fasting and in early type 2 diabetes"
@@ -81,8 +81,65 @@ def test_a_closing_summary_is_one_section_among_others(layout, labels):
 def test_an_abstract_alone_gets_no_title_and_whatever_is_left_out_is_told():
     assert read("\n".join(WRAPPED))[0].record.text == ABSTRACT
     assert "Only the title and the abstract" in read(docx(TITLE, "Abstract", ABSTRACT, *REST))[0].note
-    (long,) = read(f"{TITLE}\n" + f"{ABSTRACT} " * 40)
-    assert (len(long.record.abstract), "6,000 characters" in long.note) == (MAX_CHARACTERS, True)
+    (long,) = read(f"{TITLE}\n" + f"{ABSTRACT} " * 100)
+    assert (len(long.record.abstract), "6,000 characters" in long.note) == (OPENING_CHARACTERS, True)
+
+
+def sections(*labels):
+    return [line for label in labels for line in (label, ABSTRACT)]
+
+
+ABSTRACTS = {
+    "closing summary": [ABSTRACT, "Summary: Islets matter."],
+    "closing summary after a short text": ["Islets fail early.", "SUMMARY", "They matter."],
+    "background second": sections("Importance", "Background", "Methods", "Results"),
+    "introduction second": sections("Objective:", "Introduction", "Inclusion criteria", "Methods"),
+    "a lead, then sections": [ABSTRACT, *sections("Introduction", "Methods", "Results", "Conclusions")],
+    "numbered": sections("1. Aims", "1. Background", "2. Methods"),
+    "keywords last": [ABSTRACT, "Keywords: islets", "Trial registration: NCT01234567"],
+    "keywords first": ["Keywords: islets", *sections("Introduction", "Methods")],
+    "a line that starts with key words": [ABSTRACT, "Key words were searched in MEDLINE.", ABSTRACT],
+    "a line that starts with abstract": [ABSTRACT, "Abstract Reasoning Test scores fell.", ABSTRACT],
+    "a second abstract": [f"{ABSTRACT} {ABSTRACT}", "Abstract: Islets matter."],
+    "a line like a table's header": [ABSTRACT, "Titles, abstracts, and full texts were screened.", ABSTRACT],
+    "as many commas in each line": ["Aims: Age, sex, and weight.", *["Islets, livers, and gut."] * 4],
+    "long": [*sections("Rationale", "Background"), *[ABSTRACT] * 45, *sections("Authors' conclusions")],
+}
+
+
+@pytest.mark.parametrize("lines", ABSTRACTS.values(), ids=ABSTRACTS)
+@pytest.mark.parametrize("front", [[], [TITLE], [TITLE, "Abstract"]], ids=["alone", "title", "heading"])
+def test_an_abstract_is_read_whole_wherever_it_is_given(front, lines):
+    text = "\n".join([*front, *lines])
+    given = [
+        *read_pasted(text, builtin_mesh()),
+        *read(text.replace("\n", "\r\n")),
+        *read(docx(*front, *lines)),
+    ]
+    for record, note in [as_record(text), *((each.record, each.note) for each in given)]:
+        assert (record.text.split(), note) == (" ".join([*front[:1], *lines]).split(), "")
+
+
+@pytest.mark.parametrize("heading", ["Abstract", "Summary"])
+@pytest.mark.parametrize("labels", [[""], ["Importance", "Background", "Results", "Conclusions"]])
+def test_a_manuscript_is_cut_to_its_whole_abstract(heading, labels):
+    body = ["Introduction", *["Asthma is common, and its causes are many."] * 200]
+    lines = [TITLE, "A. Author, B. Author", heading, *sections(*labels), *body]
+    for (submission,) in read("\n".join(lines)), read(docx(*lines)):
+        assert submission.record == Record(title=TITLE, abstract=" ".join(sections(*labels)).strip())
+        assert submission.note == "Only the title and the abstract were read."
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Title, Abstract\nIslets, They fail early.\nLivers, They do not.",
+        'Exported today, by hand\n\nTitle,Abstract,Year\nIslets,"They fail, early."\nLivers,They do not.',
+        "Title;Abstract\nIslets;They fail, early.\nLivers;They do not.",
+    ],
+)
+def test_a_pasted_table_is_still_a_table(table):
+    assert [each.record.title for each in read_pasted(table, builtin_mesh())] == ["Islets", "Livers"]
 
 
 def test_each_unreadable_file_or_line_gets_its_own_error_and_the_rest_go_on():

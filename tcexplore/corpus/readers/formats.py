@@ -43,6 +43,7 @@ _TEXT_FORMATS: list[tuple[Callable[[str], object], Callable[[TextFile, Mesh], It
 ]
 
 _XLS = b"\xd0\xcf\x11\xe0"
+_PUNCTUATION = re.compile("[,;] ")
 _WHAT_TO_DO = "Export the citations in PubMed format, or as RIS, PubMed XML, CSV or Excel."
 _OTHER_XML = {
     "html": "a web page, which is what a failed download often saves",
@@ -99,7 +100,7 @@ def _read_citations(
 ) -> Iterator[Item] | None:
     if JSON_START.match(text.head):
         return read_json(text, chosen, mesh, skip_broken=plain_text)
-    dialect = find_dialect(text.head, chosen)
+    dialect = find_dialect(_without_punctuation(text.head) if plain_text else text.head, chosen)
     # A cell may hold text in any other format, so a clear header comes first.
     if dialect and dialect.known_columns > 1 and dialect.regular_rows:
         return read_delimited(text, dialect, chosen, mesh)
@@ -111,6 +112,16 @@ def _read_citations(
     if dialect and not (plain_text and _could_be_prose(dialect)):
         return read_delimited(text, dialect, chosen, mesh)
     return None
+
+
+def _without_punctuation(head: str) -> str:
+    """Commas and semicolons with a space after them part no cells, unless the first line lists names so.
+
+    Otherwise "Titles, abstracts, and full texts were screened" would pass for a header.
+    """
+    first = head.lstrip().partition("\n")[0]
+    lists_names = all(len(cell.split()) <= 2 for cell in re.split("[,;]", first)) and not first.endswith(".")
+    return head if lists_names and _PUNCTUATION.search(first) else _PUNCTUATION.sub(" ", head)
 
 
 def _could_be_prose(dialect: Dialect) -> bool:
