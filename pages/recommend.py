@@ -9,11 +9,12 @@ from tcexplore.recommend.registry import Labels
 from tcexplore.ui import session
 from tcexplore.ui.label_spaces import choose_labels
 from tcexplore.ui.links import link, link_here
-from tcexplore.ui.markup import errors_as_notices, notice, title
+from tcexplore.ui.markup import errors_as_notices, joined, notice, title
 from tcexplore.ui.recommending.batch import chosen_position, show_batch
 from tcexplore.ui.recommending.one_text import show_one_text
+from tcexplore.ui.recommending.review_list import offer_deletion, show_reviews
 from tcexplore.ui.recommending.scorers import loaded_ensemble, ready_scorer, wants_ensemble
-from tcexplore.ui.recommending.texts import Texts, input_form, offer_deletion
+from tcexplore.ui.recommending.texts import Texts, input_form
 from tcexplore.workspace.shelf import SAMPLE
 
 
@@ -32,19 +33,29 @@ def recommend_for(view: session.OpenModel, texts: Texts) -> None:
         with errors_as_notices():
             show_one_text(view, scorer, texts, position, count)
     if texts.review:
-        offer_deletion(texts.review)
+        offer_deletion(texts.review, "Delete this review")
 
 
 view = session.current()
-privacy = "Your text stays on this computer; only a PMID that comes without one is looked up on PubMed."
-whole_corpus = link("Index or audit a whole corpus.", "indexing")
-title("Recommend MeSH headings", below=Markup("{} {}").format(privacy, whole_corpus))
+privacy = (
+    "Your text is held in this dashboard's memory and never saved"
+    if session.workspace().read_only
+    else "Your text stays on this computer"
+)
+intro = [
+    f"{privacy}; only a PMID that comes without one is looked up on PubMed.",
+    link("Your reviews.", "recommend") if "text" in st.query_params else "",
+    link("Index or audit a whole corpus.", "indexing"),
+]
+title("Recommend MeSH headings", below=joined(intro, " "))
 try:
     require_indexed(view.model, Labels.HEADINGS, view.mesh)
 except SettingsError as error:
     notice(Markup("{} {}").format(str(error), link_here("Use the sample.", model=SAMPLE)), "error")
+    show_reviews()
 else:
     if texts := input_form(view):
         recommend_for(view, texts)
     else:
+        show_reviews()
         loaded_ensemble(view, Labels.HEADINGS)  # while the user is still finding a text

@@ -18,6 +18,7 @@ from tcexplore import storage
 from tcexplore.corpus.record import Record
 from tcexplore.errors import StorageError
 from tcexplore.files.unpack import ALWAYS_UNPACKED_BYTES, MAX_FILE_BYTES, MAX_NESTING, MAX_RECORD_BYTES
+from tcexplore.recommend.decisions import Decision
 from tcexplore.recommend.inputs import Submission
 from tcexplore.workspace.archive import MAX_MEMBERS, MODEL_CONTENTS
 from tcexplore.workspace.corpora import open_corpus
@@ -32,7 +33,7 @@ pytest.importorskip("resource", reason="The faults are made with fork and resour
 from support import faults
 
 WITH_SUPPORT = {"PYTHONPATH": str(Path(__file__).parent), "OPENBLAS_NUM_THREADS": "1"}
-KEPT = {"D007328": True}
+KEPT = {"D007328": Decision.ACCEPTED}
 
 
 def add_own_work(workspace):
@@ -79,7 +80,7 @@ BEFORE = {
 }
 AFTER = {
     "recommender": BEFORE | {"recommenders": 1},
-    "decide": BEFORE | {"decisions": KEPT | {"D006801": False}},
+    "decide": BEFORE | {"decisions": KEPT | {"D006801": Decision.REJECTED}},
     "import-model": BEFORE | {"topics": [4, 4]},
     "import": BEFORE | {"papers": 200},
     "train": BEFORE | {"topics": [5]},

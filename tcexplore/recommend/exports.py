@@ -28,27 +28,33 @@ def kept(headings: pd.DataFrame) -> pd.DataFrame:
 
 
 def keyword_line(headings: pd.DataFrame) -> str:
-    return "; ".join(_subjects(headings)["name"])
+    return "; ".join(_subjects(kept(headings))["name"].unique())
 
 
 def pubmed_query(headings: pd.DataFrame, mesh: Mesh) -> str:
-    """The subjects that were accepted or added, else the first few. Those of one branch are alternatives."""
-    subjects = _subjects(headings)
-    confirmed = (
-        subjects[subjects["decision"] != Decision.UNDECIDED] if "decision" in subjects else subjects[:0]
-    )
-    branches = defaultdict(list)
-    for row in (confirmed if len(confirmed) else subjects[:_QUERY_HEADINGS]).itertuples():
-        name = str(row.name).replace('"', "")
-        branches[min(classes_of(row.ui, mesh), default=row.ui)].append(f'"{name}"[MeSH Terms]')
-    # With many more branches, hardly any paper would meet them all.
-    concepts = list(branches.values())[:_QUERY_HEADINGS]
+    """Every heading that was accepted or added; if no subject was, also the first few subjects.
+
+    Those of one branch are alternatives. A check tag is never an alternative to a subject.
+    """
+    rest = kept(headings)
+    chosen = rest[rest["decision"] != Decision.UNDECIDED] if "decision" in rest else rest[:0]
+    subjects = _subjects(chosen) if len(_subjects(chosen)) else _subjects(rest)[:_QUERY_HEADINGS]
+    concepts = _by_branch(subjects, mesh) + _by_branch(chosen[chosen["ui"].isin(CHECK_TAGS)], mesh)
     return " AND ".join(f"({' OR '.join(terms)})" if terms[1:] else terms[0] for terms in concepts)
 
 
+def _by_branch(headings: pd.DataFrame, mesh: Mesh) -> list[list[str]]:
+    """Search terms, in a list for each top of the tree. Male and Female, which are in none, share one."""
+    branches = defaultdict(list)
+    for row in headings.drop_duplicates("name").itertuples():
+        branch = min(classes_of(str(row.ui), mesh), default="" if row.ui in CHECK_TAGS else row.name)
+        name = str(row.name).replace('"', "")
+        branches[branch].append(f'"{name}"[MeSH Terms]')
+    return list(branches.values())
+
+
 def _subjects(headings: pd.DataFrame) -> pd.DataFrame:
-    chosen = kept(headings)
-    return chosen[~chosen["ui"].isin(CHECK_TAGS)].drop_duplicates("name")
+    return headings[~headings["ui"].isin(CHECK_TAGS)]
 
 
 def _rows(headings: pd.DataFrame) -> list[dict[str, Any]]:
@@ -97,9 +103,8 @@ def _text(answers: Answers, mesh: Mesh) -> Iterator[str]:
     for answer in answers:
         if not answer.problem:
             yield f"{answer.submission.id}  {answer.submission.record.title}".rstrip() + "\n"
-            yield from (
-                f"  {row.score:.4f}  {row.ui:<10}  {row.name}\n" for row in answer.headings.itertuples()
-            )
+            for row in kept(answer.headings).itertuples():
+                yield f"  {row.score:.4f}  {row.ui:<10}  {row.name}\n"
 
 
 def _keywords(answers: Answers, mesh: Mesh) -> Iterator[str]:

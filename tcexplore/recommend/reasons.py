@@ -49,10 +49,11 @@ def explain(scorer: Ensemble | TopicConcept, text: str, headings: pd.DataFrame) 
         )
         return Reasons(headings.assign(**by_topic, **no_others, seen=known), mixture)
     sources, reading = scorer.sources_, scorer.read([text])
-    mixture, by_topic = _topics(scorer, text, sources.topic_labels[:, columns].toarray(), _WEAKEST_TOPIC)
+    topic_labels = sources.topic_labels[:, columns].toarray() * known
+    mixture, by_topic = _topics(scorer, text, topic_labels, _WEAKEST_TOPIC)
     nearest = find_candidates(reading, sources, scorer.thesaurus_).neighbours
     papers, cosines = nearest.indices[:SIMILAR_PAPERS], nearest.data[:SIMILAR_PAPERS]
-    rows, carried = scorer.rows_[papers], sources.paper_labels[papers].toarray()[:, columns].T > 0
+    rows, carried = scorer.rows_[papers], (sources.paper_labels[papers].toarray()[:, columns] * known).T > 0
     spans = _spans(scorer, text)
     table = headings.assign(
         **by_topic,
@@ -60,7 +61,7 @@ def explain(scorer: Ensemble | TopicConcept, text: str, headings: pd.DataFrame) 
         phrases=[_distinct([text[start:end] for start, end in spans[column]]) for column in columns],
         cues=_cues(scorer, text, reading, columns),
         papers=[rows[carriers].tolist() for carriers in carried],
-        seen=sources.papers[columns] > 0,
+        seen=(sources.papers[columns] > 0) & known,
     )
     return Reasons(table, mixture, pd.DataFrame({"row": rows, "cosine": cosines}))
 
@@ -99,7 +100,7 @@ def _cues(scorer: Ensemble, text: str, reading: Reading, columns: np.ndarray) ->
     known = in_vector[in_vector >= 0]
     words = np.array(list(spellings.values()))[in_vector >= 0]
     values = terms.parts(reading)["words"].toarray()[0, known]
-    weights = scorer.sources_.term_labels[known][:, columns].toarray().T
+    weights = scorer.sources_.term_labels[known][:, columns].toarray().T * (columns >= 0)[:, None]
     return [_main_words(words, of_label * values, _WEAKEST_CUE) for of_label in weights]
 
 

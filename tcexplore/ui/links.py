@@ -16,7 +16,7 @@ def url(page: str, **parameters: object) -> str:
     return f"./{page}?{urlencode({key: value for key, value in query.items() if value not in (None, '')})}"
 
 
-def link(text: str, page: str, **parameters: object) -> Markup:
+def link(text: str, page: str, /, **parameters: object) -> Markup:
     return Markup('<a href="{}" data-view>{}</a>').format(url(page, **parameters), text)
 
 

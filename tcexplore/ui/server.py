@@ -1,12 +1,14 @@
 """What the server does apart from pages: warming up, a few extra routes, reporting faults."""
 
 import importlib
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse
 from starlette.routing import Route
@@ -47,6 +49,8 @@ def _warm_up() -> None:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     """The library loads while the browser is still fetching the page's scripts."""
+    # Uploads of over 1 MB would pass through a temporary file, only for Streamlit to read them into memory.
+    MultiPartParser.spool_max_size = sys.maxsize
     threading.Thread(target=_warm_up, daemon=True).start()
     yield
 

@@ -1,30 +1,61 @@
-"""Texts that users gave for recommendation, with their decisions, each set under a random token.
+"""Texts that users gave for recommendation, with their decisions. They stay until the user deletes them.
 
-Only the token enters a URL. A set that is not touched for `KEPT_DAYS` is removed.
+    reviews/TOKEN/texts.parquet     never changes; the review exists as long as this file does
+    reviews/TOKEN/decisions.json    yes or no for each label, and which of the yeses were additions
+
+The token is random, and is all of a review that enters a URL.
 """
 
 import re
 import secrets
-import shutil
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from tcexplore.busy_files import remove_folder
 from tcexplore.corpus.schema import SCHEMA, to_records, to_table
+from tcexplore.errors import StorageError
+from tcexplore.recommend.decisions import Decision, revised
 from tcexplore.recommend.inputs import Submission
-from tcexplore.storage import DamagedError, read_entries, remove_untouched, replacing, write_entries
+from tcexplore.storage import (
+    FORMAT_VERSION,
+    DamagedError,
+    now,
+    read_entries,
+    read_json,
+    remove_untouched,
+    replacing,
+    write_json,
+    writing,
+)
 
-KEPT_DAYS = 30
+# For each position in a review's texts, the decision on each label by its `label_key`.
+Decisions = dict[int, dict[str, Decision]]
+
+DELETED = "That review is no longer here. Give its text again."
 
 _TOKEN = re.compile(r"[0-9a-f]{32}")
 _TEXTS, _DECISIONS = "texts.parquet", "decisions.json"
 _FIELDS = ("id", "problem", "note")
+_LONGEST_TITLE = 140
 _changing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What a review is known by: its first title, and the names of the `files` that it came from, if any."""
+
+    title: str
+    files: str
+    texts: int
+    started: datetime
 
 
 @dataclass(frozen=True)
@@ -39,34 +70,59 @@ class Review:
     def submissions(self) -> list[Submission]:
         return _submissions(self.folder / _TEXTS)
 
-    def decisions(self) -> dict[int, dict[str, bool]]:
-        """For each position in `submissions`, whether each label that was decided on is kept."""
-        return read_entries(self.folder / _DECISIONS)
+    @property
+    def summary(self) -> Summary:
+        return _summary(self.folder / _TEXTS)
 
-    def decide(self, position: int, changes: Mapping[str, bool | None]) -> None:
-        """None takes a decision back."""
+    def decisions(self) -> Decisions:
+        path = self.folder / _DECISIONS
+        entries, added = read_entries(path), read_json(path).get("added", {})
+        return {
+            position: {key: _decision(yes, key in added.get(str(position), ())) for key, yes in kept.items()}
+            for position, kept in entries.items()
+        }
+
+    def decide(self, position: int, changes: Mapping[str, Decision], *, overrule: bool = True) -> None:
+        """Store the decisions on one text, as `revised` gives them."""
         with _changing:
+            if not (self.folder / _TEXTS).exists():
+                raise StorageError(DELETED)
             decisions = self.decisions()
-            merged = {**decisions.get(position, {}), **changes}
-            decisions[position] = {key: kept for key, kept in merged.items() if kept is not None}
-            write_entries(self.folder / _DECISIONS, decisions)
+            decisions[position] = revised(decisions.get(position, {}), changes, overrule)
+            _write_decisions(self.folder, decisions)
 
     def delete(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+        with _changing, writing(self.folder):
+            (self.folder / _TEXTS).unlink(missing_ok=True)
+            remove_folder(self.folder)
         _submissions.cache_clear()
+        _summary.cache_clear()
 
 
-def start_review(shelf: Path, submissions: Sequence[Submission]) -> Review:
-    remove_untouched(shelf.glob("*/"), KEPT_DAYS)
+def new_token() -> str:
+    return secrets.token_hex(16)
+
+
+def first_title(submissions: Sequence[Submission]) -> str:
+    """The title of the first that has any text, else the start of its abstract."""
+    text = next(filter(None, (each.record.title or each.record.abstract for each in submissions)), "")
+    line = " ".join(text.split()) or "(no text)"
+    return line if len(line) <= _LONGEST_TITLE else f"{line[:_LONGEST_TITLE].rsplit(' ', 1)[0]}…"
+
+
+def start_review(shelf: Path, submissions: Sequence[Submission], files: str = "") -> Review:
+    # What a kill left of a review that was being started or deleted.
+    remove_untouched((folder for folder in _folders(shelf) if not (folder / _TEXTS).exists()), days=1)
     table = to_table([each.record for each in submissions])
     for name in _FIELDS:
         table = table.append_column(
             name, pa.array([getattr(each, name) for each in submissions], pa.string())
         )
-    folder = shelf / secrets.token_hex(16)
-    write_entries(folder / _DECISIONS, {})
+    about = {"title": first_title(submissions), "files": files, "started": now()}
+    folder = shelf / new_token()
+    _write_decisions(folder, {})
     with replacing(folder / _TEXTS) as draft:
-        pq.write_table(table, draft)
+        pq.write_table(table.replace_schema_metadata(about), draft)
     return Review(folder)
 
 
@@ -74,11 +130,60 @@ def find_review(shelf: Path, token: str) -> Review | None:
     return Review(shelf / token) if _TOKEN.fullmatch(token) and (shelf / token / _TEXTS).exists() else None
 
 
-@lru_cache(maxsize=4)
-def _submissions(path: Path) -> list[Submission]:
+def list_reviews(shelf: Path) -> list[Review]:
+    """The newest first, and last those that cannot be read."""
+
+    def age(review: Review) -> tuple[float, str]:
+        with suppress(StorageError):
+            return -review.summary.started.timestamp(), review.token
+        return 0, review.token
+
+    return sorted(filter(None, (find_review(shelf, folder.name) for folder in _folders(shelf))), key=age)
+
+
+def _folders(shelf: Path) -> Iterator[Path]:
+    return (folder for folder in shelf.glob("*/") if _TOKEN.fullmatch(folder.name))
+
+
+def _decision(yes: bool, is_added: bool) -> Decision:
+    return Decision.REJECTED if not yes else Decision.ADDED if is_added else Decision.ACCEPTED
+
+
+def _write_decisions(folder: Path, decisions: Decisions) -> None:
+    entries, added = {}, {}
+    for position, made in decisions.items():
+        entries[position] = {key: decision != Decision.REJECTED for key, decision in made.items()}
+        added[position] = [key for key, decision in made.items() if decision == Decision.ADDED]
+    write_json(folder / _DECISIONS, {"format_version": FORMAT_VERSION, "entries": entries, "added": added})
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pq.ParquetFile]:
     try:
-        table = pq.read_table(path)
+        with pq.ParquetFile(path) as file:
+            yield file
     except (OSError, pa.ArrowException) as error:
         raise DamagedError(path, "cannot be read") from error
+
+
+def _to_submissions(table: pa.Table | pa.RecordBatch) -> list[Submission]:
     rows = zip(to_records(table.select(SCHEMA.names)), table.select(_FIELDS).to_pylist(), strict=True)
     return [Submission(record=record, **about) for record, about in rows]
+
+
+@lru_cache(maxsize=4)
+def _submissions(path: Path) -> list[Submission]:
+    with _opened(path) as file:
+        return _to_submissions(file.read())
+
+
+@lru_cache(maxsize=10_000)
+def _summary(path: Path) -> Summary:
+    with _opened(path) as file:
+        about = {key.decode(): text.decode() for key, text in (file.schema_arrow.metadata or {}).items()}
+        texts = file.metadata.num_rows
+        if "started" in about:
+            return Summary(about["title"], about["files"], texts, datetime.fromisoformat(about["started"]))
+        # The first release stored the texts alone.
+        title = first_title(_to_submissions(next(file.iter_batches(batch_size=100))))
+        return Summary(title, "", texts, datetime.fromtimestamp(path.stat().st_mtime, UTC))

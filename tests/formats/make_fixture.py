@@ -15,6 +15,7 @@ from support.graphs import write_umls
 from tcexplore.corpus.record import PREDICTED, Record
 from tcexplore.graphs.classify.settings import ClassifySettings
 from tcexplore.model.settings import TrainingSettings
+from tcexplore.recommend.decisions import Decision
 from tcexplore.recommend.inputs import Submission
 from tcexplore.storage import FORMAT_VERSION
 from tcexplore.workspace.classifications import run_classification
@@ -40,7 +41,7 @@ def fill(workspace):
     import_items(workspace, "Thèmes", records[60:], [{"kind": "file", "name": "second.ris"}])
     run_classification(workspace, workspace.corpora.find("Thèmes"), ClassifySettings())
     review = start_review(workspace.root / "reviews", [Submission("1", Record(abstract=DIABETES_TEXT))])
-    review.decide(0, {"D007328": True, "D006801": False})
+    review.decide(0, {"D007328": Decision.ACCEPTED, "D006801": Decision.REJECTED})
     predicted = [replace(record, indexing_method=PREDICTED) for record in records[:3]]
     import_items(
         workspace, "Predicted", predicted, [{"kind": "prediction", "date": "2026-01-01", "model": "M"}]

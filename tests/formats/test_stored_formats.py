@@ -11,6 +11,7 @@ from support.corpora import DIABETES_TEXT
 from support.pages import PageRun
 from tcexplore.corpus.record import Heading, Qualifier
 from tcexplore.errors import StorageError
+from tcexplore.recommend.decisions import Decision
 from tcexplore.storage import FORMAT_VERSION
 from tcexplore.workspace.classifications import readable_classifications
 from tcexplore.workspace.corpora import open_corpus
@@ -66,7 +67,7 @@ def test_runs_and_decisions_open(old):
     (folder,) = (old.root / "reviews").iterdir()
     review = find_review(folder.parent, folder.name)
     assert review.submissions[0].record.abstract == DIABETES_TEXT
-    assert review.decisions() == {0: {"D007328": True, "D006801": False}}
+    assert review.decisions() == {0: {"D007328": Decision.ACCEPTED, "D006801": Decision.REJECTED}}
 
 
 def test_predicted_headings_stay_marked(old):

@@ -16,7 +16,7 @@ from tcexplore.model.settings import TrainingSettings
 from tcexplore.progress import no_progress
 from tcexplore.recommend.answers import fit_scorer
 from tcexplore.recommend.cautions import caution
-from tcexplore.recommend.decisions import decided
+from tcexplore.recommend.decisions import Decision, decided
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.exports import FORMATS, keyword_line, pubmed_query
 from tcexplore.recommend.reasons import explain
@@ -123,11 +123,11 @@ def test_decisions_reach_every_export(model):
     answer = answer_for(ensemble, themed_records(seed=5)[1].text, 3, title="=SUM(A1)")
     assert set(answer.headings["name"]) == {"Insulin", "Blood Glucose", "Humans"}
     assert pubmed_query(answer.headings, mesh) == '"Insulin"[MeSH Terms] AND "Blood Glucose"[MeSH Terms]'
-    kept = {"D001786": False, "D001249": True, "D001991": True, "D000000": True}
+    kept = {"D001786": Decision.REJECTED, "D001249": Decision.ADDED, "D001991": Decision.ADDED}
     table = decided(answer, kept, ensemble.space_)
     assert keyword_line(table) == "Insulin; Asthma; Bronchitis"
     assert pubmed_query(table, mesh) == '"Asthma"[MeSH Terms] AND "Bronchitis"[MeSH Terms]'
-    asthma_or_cough = decided(answer, {"D001249": True, "D003371": True}, ensemble.space_)
+    asthma_or_cough = decided(answer, dict.fromkeys(["D001249", "D003371"], Decision.ADDED), ensemble.space_)
     assert pubmed_query(asthma_or_cough, mesh) == '("Asthma"[MeSH Terms] OR "Cough"[MeSH Terms])'
 
     files = {kind: "".join(write([replace(answer, headings=table)], mesh)) for kind, write in FORMATS.items()}
@@ -144,7 +144,6 @@ def test_topics_alone_warn_of_a_new_subject_and_invent_no_reasons_for_it(model):
     scorer = fit_scorer(model, builtin_mesh(), "topic-concept")
     answer = answer_for(scorer, COVID_TEXT)
     assert "no paper there has COVID-19, which this method cannot give" in caution(model, scorer, answer)
-    added = explain(scorer, COVID_TEXT, decided(answer, {"D000086382": True}, scorer.space_)).headings.iloc[
-        -1
-    ]
+    table = decided(answer, {"D000086382": Decision.ADDED}, scorer.space_)
+    added = explain(scorer, COVID_TEXT, table).headings.iloc[-1]
     assert (added["name"], added["topic"], added["words"], added["seen"]) == ("COVID-19", 0, [], False)

@@ -21,6 +21,7 @@ from support.evaluations import quick_run
 from tcexplore.errors import StorageError
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.recommend.answers import fit_scorer
+from tcexplore.recommend.decisions import Decision
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.importing import import_items
 from tcexplore.workspace.model_file import import_model
@@ -49,7 +50,7 @@ def store_recommender(workspace):
 
 CHANGES = {
     "recommender": store_recommender,
-    "decide": lambda workspace: only_review(workspace).decide(0, {"D006801": False}),
+    "decide": lambda workspace: only_review(workspace).decide(0, {"D006801": Decision.REJECTED}),
     "import-model": lambda workspace: import_model(workspace, workspace.root / MODEL_FILE),
     "import": lambda workspace: import_items(workspace, "themes", themed_records(200)[150:], []),
     "train": lambda workspace: train_model(

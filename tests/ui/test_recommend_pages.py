@@ -1,5 +1,3 @@
-import os
-import time
 from dataclasses import replace
 
 import pytest
@@ -9,12 +7,13 @@ from support.pages import PageRun
 from support.recommending import COVID_TEXT, store_ensemble
 from tcexplore.corpus.record import Record
 from tcexplore.progress import no_progress
+from tcexplore.recommend.decisions import Decision
 from tcexplore.recommend.inputs import Submission
 from tcexplore.storage import write_json
 from tcexplore.ui.recommending.texts import MAX_RECORDS
 from tcexplore.workspace.corpora import store_corpus
 from tcexplore.workspace.jobs import STATUS, list_jobs
-from tcexplore.workspace.reviews import KEPT_DAYS, find_review, start_review
+from tcexplore.workspace.reviews import start_review
 from tcexplore.workspace.tasks import recommending, training
 
 
@@ -58,7 +57,7 @@ def test_an_indexed_paper_is_compared_and_a_training_paper_only_when_held_aside(
 
 def test_decisions_on_headings_and_on_classes_stay_apart(workspace):
     review = review_of(workspace, Record(abstract=DIABETES_TEXT))
-    review.decide(0, {"D001249": True, "C04": True})
+    review.decide(0, {"D001249": Decision.ADDED, "C04": Decision.ADDED})
     headings, classes = (
         PageRun("recommend", text=review.token, method="Topic-Concept", labels=labels, top=1)
         .app.code[0]
@@ -117,15 +116,87 @@ def test_a_corpus_with_predicted_headings_can_be_explored_but_not_recommended_fr
     assert "only predicted" in PageRun("recommend", model="filled").errors
 
 
-def test_reviews_expire_and_a_token_names_nothing_else(workspace, ready):
-    old, shelf = review_of(workspace, Record(abstract=DIABETES_TEXT)), workspace.root / "reviews"
-    assert find_review(shelf, f"../reviews/{old.token}") is None
-    os.utime(old.folder, (0, time.time() - (KEPT_DAYS + 1) * 86_400))
-    new = review_of(workspace, Record(abstract=DIABETES_TEXT))
-    assert list(shelf.iterdir()) == [new.folder]
-    assert "no longer here" in PageRun("recommend", text=old.token).text
-    PageRun("recommend", text=new.token).click("Delete them now")
-    assert not list(shelf.iterdir())
+def buttons(page):
+    return {button.key: button.label for button in page.app.button}
+
+
+def test_a_shorter_list_and_another_method_show_the_same_decisions(workspace, ready):
+    review = review_of(workspace, Record(abstract=DIABETES_TEXT))
+    page = PageRun("recommend", text=review.token, top=5)
+    page.app.button(key="reject-D001786").click()
+    page.run().click("Accept the rest")
+    made = review.decisions()[0]
+    assert sorted(made.values()) == ["accepted"] * 4 + ["rejected"]
+    for method in ("Ensemble", "Topic-Concept"):
+        shorter = PageRun("recommend", text=review.token, top=1, method=method)
+        labels = list(buttons(shorter).values())
+        assert [labels.count(label) for label in ("Accepted", "Rejected", "Remove")] == [4, 1, 0]
+        assert "added" not in shorter.text
+        assert "add-D001786" not in buttons(shorter)
+        assert shorter.app.code[1].value.count("[MeSH Terms]") == 4
+    classes = PageRun("recommend", text=review.token, method="Topic-Concept", labels="Classes")
+    assert "You also decided on headings" in classes.text
+    assert review.decisions()[0] == made
+
+
+def test_only_the_button_beside_a_rejection_overrules_it(workspace, ready):
+    review = review_of(workspace, Record(abstract=DIABETES_TEXT))
+    page = PageRun("recommend", text=review.token, top=5)
+    review.decide(0, {"D001786": Decision.REJECTED})  # in another tab
+    page.click("Accept the rest")
+    page.app.text_input[0].set_value("asthma")
+    page.run().app.button(key="add-D001249").click()
+    review.decide(0, {"D001249": Decision.REJECTED})
+    page.run().app.text_input[0].set_value("blood glucose")
+    assert "You rejected this" in page.run().text
+    assert "add-D001786" not in buttons(page)
+    assert [key for key, made in review.decisions()[0].items() if made == "rejected"] == [
+        "D001786",
+        "D001249",
+    ]
+    page.app.button(key="accept-D001786").click()
+    page.run()
+    assert review.decisions()[0]["D001786"] == "accepted"
+
+
+@pytest.mark.parametrize("method", ["Ensemble", "Topic-Concept"])
+def test_decisions_show_under_a_model_that_cannot_read_the_text(workspace, ready, method):
+    review = review_of(workspace, Record(abstract="Xyzzy plugh."))
+    review.decide(0, {"D007328": Decision.ACCEPTED, "D999999": Decision.REJECTED})
+    page = PageRun("recommend", text=review.token, method=method)
+    assert "knows none of the words" in page.errors
+    assert (buttons(page)["accept-D007328"], buttons(page)["reject-D999999"]) == ("Accepted", "Rejected")
+
+
+def test_the_list_tells_reviews_apart_and_a_damaged_one_hides_no_other(workspace):
+    damaged = review_of(workspace, Record(title="Lost"))
+    (damaged.folder / "texts.parquet").write_bytes(b"")
+    batch = review_of(workspace, Record(title=HOSTILE), Record(title="Second"))
+    batch.decide(1, {"C04": Decision.ACCEPTED, "C01": Decision.ACCEPTED, "C10": Decision.REJECTED})
+    page = PageRun("recommend")
+    (opener,) = page.html.xpath(f"//a[contains(@href, '{batch.token}')]")
+    assert (opener.text, "labels=Classes" in opener.get("href")) == (" ".join(HOSTILE.split()), True)
+    assert "2 texts · 2 accepted, 1 rejected, in 1 text" in page.text
+    assert "cannot be opened" in page.text
+    assert not page.html.xpath("//img")
+    page.click("Delete for good")
+    assert list((workspace.root / "reviews").iterdir()) == [damaged.folder]
+    assert "no longer here" in PageRun("recommend", text=batch.token).text
+    assert "Your reviews" not in page.click("Delete for good").text
+
+
+def test_a_visitor_sees_no_review_of_the_owner_or_of_another_visitor(workspace, monkeypatch):
+    owners = review_of(workspace, Record(title="The owner's insulin"))
+    monkeypatch.setenv("TCEXPLORE_READ_ONLY", "1")
+    visitors = {name: PageRun("recommend") for name in ("First", "Second")}
+    for name, page in visitors.items():
+        page.app.text_area[0].set_value(f"{name} visitor\n{DIABETES_TEXT}")
+        del page.click("Recommend").app.query_params["text"]
+    for name, page in visitors.items():
+        listed = page.run().html.xpath("//a[contains(@href, 'text=')]/text()")
+        assert listed == [f"{name} visitor"]
+    assert "Your reviews" not in PageRun("recommend").text
+    assert "no longer here" in PageRun("recommend", text=owners.token).text
 
 
 def test_too_many_records_are_refused_before_any_is_looked_up_or_kept(workspace, ncbi):

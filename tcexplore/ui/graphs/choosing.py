@@ -6,8 +6,10 @@ from collections import deque
 import streamlit as st
 
 from tcexplore.graphs.settings import EXTRACTORS, PRESETS, GraphSettings, graph_settings
+from tcexplore.storage import sealed_at
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
+from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.markup import caption, errors_as_notices, notice
 from tcexplore.workspace.jobs import Job, list_jobs, start_job
@@ -64,8 +66,12 @@ def vocabulary_panel() -> None:
         return
     in_use, jobs = loaded_umls(workspace), list_jobs(workspace, LOAD_UMLS)
     with st.expander("Graphs use your UMLS" if in_use else "Use UMLS instead of MeSH", expanded=bool(jobs)):
-        if in_use:
-            st.button("Remove UMLS and go back to MeSH", on_click=remove_umls, args=(workspace,))
+        question = "Remove the UMLS that you loaded? Graphs will use MeSH again."
+        if in_use and deletion_confirmed(
+            "Remove UMLS and go back to MeSH", question, sealed_at(in_use.folder)
+        ):
+            remove_umls(workspace)
+            st.rerun()
         caption("UMLS has far more names and relations. It needs a licence from NLM, so it is not included.")
         with st.form("umls", border=False):
             folder = st.text_input("Folder on this computer with MRCONSO.RRF and MRREL.RRF").strip(' "')

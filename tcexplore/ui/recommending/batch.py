@@ -11,7 +11,7 @@ from markupsafe import Markup
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.recommend.answers import Recommendation, recommend_many
 from tcexplore.recommend.cautions import with_cautions
-from tcexplore.recommend.decisions import Decision, decided
+from tcexplore.recommend.decisions import RUNNERS_UP, Decision, decided
 from tcexplore.recommend.exports import kept
 from tcexplore.recommend.scorer import Scorer
 from tcexplore.ui.label_spaces import label_link
@@ -67,7 +67,8 @@ def _answers(
     model: TrainedModel, scorer: Scorer, texts: Texts, count: int | None, span: slice
 ) -> Iterator[Recommendation]:
     decisions = texts.decisions()
-    answers = with_cautions(model, scorer, recommend_many(scorer, texts.submissions[span], count))
+    ranked = recommend_many(scorer, texts.submissions[span], count, RUNNERS_UP if decisions else 0)
+    answers = with_cautions(model, scorer, ranked)
     for position, answer in enumerate(answers, span.start):
         yield replace(answer, headings=decided(answer, decisions.get(position, {}), scorer.space_))
 
@@ -81,6 +82,6 @@ def _row(number: int, answer: Recommendation) -> dict[str, str]:
         "record": Markup('{}<br><span class="tc-quiet tc-small">{}</span>').format(
             link_here(f"{number:,}. {name}", record=number), joined(remarks)
         ),
-        "headings": Markup('<span class="tc-small">{}</span>').format(answer.problem or labels),
+        "headings": Markup('<span class="tc-small">{}</span>').format(joined([answer.problem, labels], " ")),
         "decided": f"{(headings['decision'] != Decision.UNDECIDED).sum()} of {len(headings)}",
     }

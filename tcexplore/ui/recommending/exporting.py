@@ -31,8 +31,10 @@ def show_lines(headings: pd.DataFrame, mesh: Mesh) -> None:
         return
     search = pubmed_search_link("Run it", query)
     lines = {
-        "Keywords for a manuscript": keyword_line(headings),
-        joined(["PubMed query, from the first few subjects, or from those that you accept", search]): query,
+        "Keywords for a manuscript, without check tags": keyword_line(headings),
+        joined(
+            ["PubMed query, from the first few subjects, or from all that you accept or add", search]
+        ): query,
     }
     for label, line in lines.items():
         with st.container(gap="xxsmall"):

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from tcexplore.errors import InputError
 from tcexplore.recommend.answers import recommend_many
 from tcexplore.recommend.cautions import with_cautions
-from tcexplore.recommend.decisions import decided
+from tcexplore.recommend.decisions import RUNNERS_UP, decided, kind_of
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.exports import kept
 from tcexplore.recommend.reasons import explain
@@ -27,17 +27,20 @@ from tcexplore.ui.recommending.texts import Texts
 from tcexplore.ui.session import OpenModel
 from tcexplore.ui.tables import bar_column, show_table
 
-_RUNNERS_UP, _RUNNERS_UP_SHOWN = 100, 5
+_RUNNERS_UP_SHOWN = 5
 
 
 def show_one_text(
     view: OpenModel, scorer: Ensemble | TopicConcept, texts: Texts, position: int, count: int | None
 ) -> None:
     submission, space = texts.submissions[position], scorer.space_
-    answer = next(with_cautions(view.model, scorer, recommend_many(scorer, [submission], count, _RUNNERS_UP)))
-    if answer.problem:
+    answer = next(with_cautions(view.model, scorer, recommend_many(scorer, [submission], count, RUNNERS_UP)))
+    decisions = texts.decisions().get(position, {})
+    text, table = submission.record.text, decided(answer, decisions, space)
+    if table.empty:
         raise InputError(answer.problem)
-    text, table = submission.record.text, decided(answer, texts.decisions().get(position, {}), space)
+    if answer.problem:
+        notice(answer.problem, "error")
     others = answer.runners_up.drop(table.index, errors="ignore")[:_RUNNERS_UP_SHOWN]
     reasons = explain(scorer, text, pd.concat([table, others]))
     chosen, evidence = reasons.headings.iloc[: len(table)], Evidence(view, text, reasons)
@@ -49,13 +52,15 @@ def show_one_text(
         notice("The model learned from this very paper, so these recommendations echo its indexing.")
     if submission.note:
         notice(submission.note)
+    if other_kind := {kind_of(key) for key in decisions} - {space.kind}:
+        notice(f"You also decided on {other_kind.pop()} for this text. Change Labels to see and export them.")
 
     left, right = st.columns([11, 9], gap="large")
     with left:
         score_format = "{:.0%}" if isinstance(scorer, Ensemble) else "{:.3f}"
         reviewer = Reviewer(view, space, evidence, partial(texts.decide, position), score_format)
         reviewer.show_chosen(chosen, _explanation(scorer), answer.caution)
-        reviewer.show_adding(reasons.headings.iloc[len(table) :], f"find-{position}-{len(table)}")
+        reviewer.show_adding(chosen, reasons.headings.iloc[len(table) :], f"find-{position}-{len(table)}")
         section("Export this record", "Everything that you have not rejected.")
         offer_files(lambda: [replace(answer, headings=table)], view.mesh, "headings")
         show_lines(table, view.mesh)

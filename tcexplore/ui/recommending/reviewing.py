@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -15,21 +15,31 @@ from tcexplore.recommend.labels import LabelSpace
 from tcexplore.recommend.registry import Labels
 from tcexplore.ui.downloads import download_table
 from tcexplore.ui.label_spaces import label_link
-from tcexplore.ui.markup import caption, section, write
+from tcexplore.ui.markup import caption, joined, section, write
 from tcexplore.ui.recommending.evidence import Evidence
 from tcexplore.ui.session import OpenModel
 
 _MATCHES = 6
+_ALREADY: dict[Decision | None, str] = {
+    Decision.UNDECIDED: "Recommended above.",
+    Decision.ACCEPTED: "You accepted this.",
+    Decision.ADDED: "You added this.",
+    Decision.REJECTED: "You rejected this. To change that, press Accept in the list above.",
+}
 
 
 @dataclass(frozen=True)
 class Reviewer:
-    """`decide` stores yes, no or neither by `label_key`. `score_format` is a pattern for `str.format`."""
+    """`score_format` is a pattern for `str.format`.
+
+    `decide` stores decisions by `label_key`, and is told whether they may overrule earlier ones. Only a
+    button beside the earlier decision does that: another may be stale, from a second tab or a quick click.
+    """
 
     view: OpenModel
     space: LabelSpace
     evidence: Evidence
-    decide: Callable[[Mapping[str, bool | None]], None]
+    decide: Callable[[Mapping[str, Decision], bool], None]
     score_format: str
 
     def show_chosen(self, table: pd.DataFrame, explanation: str, caution: str) -> None:
@@ -48,10 +58,14 @@ class Reviewer:
                 exported = self._with_reasons(table).assign(caution=caution)
                 download_table(exported, "recommended-headings", "CSV with reasons")
                 waiting = [label_key(row) for row in table.itertuples() if row.decision == Decision.UNDECIDED]
-                changes = dict.fromkeys(waiting, True)
-                st.button("Accept the rest", on_click=self.decide, args=(changes,), disabled=not waiting)
+                changes = dict.fromkeys(waiting, Decision.ACCEPTED)
+                st.button(
+                    "Accept the rest", on_click=self.decide, args=(changes, False), disabled=not waiting
+                )
 
-    def show_adding(self, runners_up: pd.DataFrame, key: str) -> None:
+    def show_adding(self, table: pd.DataFrame, runners_up: pd.DataFrame, key: str) -> None:
+        """`table` is what `show_chosen` shows."""
+        listed = {label_key(row): Decision(str(row.decision)) for row in table.itertuples()}
         section(f"Add {self.space.kind}")
         query = st.text_input(
             "Find one to add",
@@ -66,11 +80,11 @@ class Reviewer:
                 matches = self._matches(query)
                 caption("Matches:" if len(matches) else f"Nothing in MeSH matches “{query}”.")
                 for row in matches.itertuples():
-                    self._offer(row, label_link(row))
+                    self._offer(label_key(row), label_link(row), listed.get(label_key(row)))
             elif len(runners_up):
                 caption("The next likeliest:")
                 for row in runners_up.itertuples():
-                    self._offer(row, self._described(row))
+                    self._offer(label_key(row), self._described(row), None)
 
     def _rows(self, table: pd.DataFrame) -> None:
         for row in table.itertuples():
@@ -78,31 +92,33 @@ class Reviewer:
             with _line(f"{decision}-{key}"):
                 write(self._described(row))
                 if decision == Decision.ADDED:
-                    self._button("Remove", key, None, chosen=False)
+                    self._button("Remove", f"remove-{key}", {key: Decision.UNDECIDED})
                     continue
-                for label, kept, made in (
-                    ("Accept", True, Decision.ACCEPTED),
-                    ("Reject", False, Decision.REJECTED),
-                ):
-                    self._button(label, key, None if decision == made else kept, chosen=decision == made)
+                for label, made in (("Accept", Decision.ACCEPTED), ("Reject", Decision.REJECTED)):
+                    name = f"{label.lower()}-{key}"
+                    if decision == made:  # A second press takes it back.
+                        self._button(f"{label}ed", name, {key: Decision.UNDECIDED}, chosen=True)
+                    else:
+                        self._button(label, name, {key: made})
 
-    def _offer(self, row: Any, description: Markup) -> None:
-        with _line(f"offer-{label_key(row)}"):
-            write(description)
-            self._button("Add", label_key(row), True, chosen=False)
+    def _offer(self, key: str, description: Markup, decision: Decision | None) -> None:
+        """`decision` is None for a label that is not in the list above."""
+        with _line(f"offer-{key}"):
+            remark = Markup('<span class="tc-quiet tc-small">{}</span>').format(_ALREADY.get(decision, ""))
+            write(joined([description, remark if decision else ""], " "))
+            if decision is None:
+                st.button("Add", key=f"add-{key}", on_click=self.decide, args=({key: Decision.ADDED}, False))
+            elif decision == Decision.UNDECIDED:
+                changes = {key: Decision.ACCEPTED}
+                st.button("Accept", key=f"accept-match-{key}", on_click=self.decide, args=(changes, False))
 
-    def _button(self, label: str, key: str, kept: bool | None, chosen: bool) -> None:
-        """A second press takes the decision back."""
-        st.button(
-            f"{label}ed" if chosen else label,
-            key=f"{label.lower()}-{key}",
-            type="primary" if chosen else "secondary",
-            on_click=self.decide,
-            args=({key: kept},),
-        )
+    def _button(self, label: str, key: str, changes: dict[str, Decision], chosen: bool = False) -> None:
+        kind: Literal["primary", "secondary"] = "primary" if chosen else "secondary"
+        st.button(label, key=key, type=kind, on_click=self.decide, args=(changes, True))
 
     def _described(self, row: Any) -> Markup:
-        score = "added" if pd.isna(row.score) else self.score_format.format(row.score)
+        added = "added" if getattr(row, "decision", None) == Decision.ADDED else ""
+        score = joined([added, "" if pd.isna(row.score) else self.score_format.format(row.score)])
         return Markup('<div class="tc-pick"><span>{}</span><span class="tc-quiet">{}</span></div>{}').format(
             label_link(row), score, self.evidence.of(row)
         )
