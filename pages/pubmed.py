@@ -6,17 +6,18 @@ from tcexplore.ui import session
 from tcexplore.ui.markup import errors_as_notices, notice, section, title
 from tcexplore.ui.pubmed.jobs import show_fetch_jobs
 from tcexplore.ui.pubmed.options import broad_corpus_option, identity_option, mesh_option
-from tcexplore.ui.pubmed.search import completion_offer, search_form, show_disclaimer
+from tcexplore.ui.pubmed.search import completion_offer, search_box, search_outcome, show_disclaimer
 
 workspace = session.workspace()
 title("Search PubMed", below="Fetch the papers of your own search, and explore their topics.")
 if workspace.read_only:
     notice("This dashboard is read-only. It can count the papers of a search, but cannot fetch them.")
-with st.container(), errors_as_notices():
+query, top = "", st.container()
+with top, errors_as_notices():
     if corpus_id := st.query_params.get("complete"):
         completion_offer(workspace, corpus_id)
     else:
-        search_form(workspace)
+        query = search_box()
 with st.container():
     show_fetch_jobs(workspace)
 show_disclaimer()
@@ -25,3 +26,7 @@ if not workspace.read_only:
     broad_corpus_option(workspace)
     mesh_option(workspace)
     identity_option(workspace)
+# Asked last, so that the rest of the page, with each job's Cancel, works while PubMed is slow.
+if query:
+    with top, errors_as_notices():
+        search_outcome(workspace, query)

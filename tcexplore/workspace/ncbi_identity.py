@@ -4,20 +4,17 @@ import json
 from dataclasses import asdict
 
 from tcexplore.corpus.ncbi.client import PubMed
-from tcexplore.corpus.ncbi.connection import ATTEMPTS
 from tcexplore.corpus.ncbi.settings import Identity
 from tcexplore.storage import DamagedError, read_json, replacing
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.shelf import require_writable
 
 _FILE = "ncbi.json"
-_ATTEMPTS_WHILE_WAITING = 3
 
 
 def open_pubmed(workspace: Workspace, *, patient: bool = True) -> PubMed:
     """For a `with` block. A page, where someone is waiting, is not `patient`: it gives up sooner."""
-    attempts = ATTEMPTS if patient else _ATTEMPTS_WHILE_WAITING
-    return PubMed(saved_identity(workspace).overridden_by_environment(), attempts)
+    return PubMed(saved_identity(workspace).overridden_by_environment(), patient=patient)
 
 
 def saved_identity(workspace: Workspace) -> Identity:

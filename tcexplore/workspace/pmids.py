@@ -22,10 +22,10 @@ _TITLE_ONLY = "This record has no abstract, so its headings rest on the title al
 
 
 def with_texts(workspace: Workspace, submissions: Iterable[Submission]) -> Iterator[Submission]:
-    remaining = iter(submissions)
+    remaining, failure = iter(submissions), ""
     while batch := list(islice(remaining, _BATCH)):
         wanted = [each.record.pmid for each in batch if _is_bare(each)]
-        found, failure = _look_up(workspace, wanted) if wanted else ({}, "")
+        found, failure = _look_up(workspace, wanted, failure) if wanted else ({}, failure)
         for each in batch:
             if _is_bare(each) and each.record.pmid in found:
                 each = replace(each, record=found[each.record.pmid])
@@ -38,16 +38,16 @@ def _is_bare(submission: Submission) -> bool:
     return bool(submission.record.pmid) and not submission.record.text
 
 
-def _look_up(workspace: Workspace, pmids: list[str]) -> tuple[dict[str, Record], str]:
-    """The records, and why PubMed could not be asked for the others."""
+def _look_up(workspace: Workspace, pmids: list[str], failure: str) -> tuple[dict[str, Record], str]:
+    """The records, and why PubMed gave no others. After an earlier `failure` it is not waited for again."""
     found = {record.pmid: record for record in _stored(workspace, pmids) if record.abstract}
-    if missing := [pmid for pmid in pmids if pmid not in found]:
+    if not failure and (missing := [pmid for pmid in pmids if pmid not in found]):
         try:
             with open_pubmed(workspace, patient=False) as pubmed:
                 found.update((record.pmid, record) for record in pubmed.records(missing, workspace.mesh()))
         except TcexploreError as error:
             return found, f"No stored corpus has an abstract for this PMID. {error}"
-    return found, ""
+    return found, failure
 
 
 def _stored(workspace: Workspace, pmids: list[str]) -> Iterator[Record]:

@@ -4,14 +4,17 @@ The `ncbi` fixture gives a test the server with an empty PubMed:
 
     ncbi.add(themed_records())             papers to search and fetch
     ncbi.replies += [Reply(b"", 503)]      sent first, in order, whatever is asked; None answers as usual
+    ncbi.replies += [Stall()]              accepts the request and never finishes its answer
     ncbi.files["baseline/a.gz"] = b"..."   files, with ranges
     ncbi.requests                          what was asked
 """
 
 import hashlib
 import re
+import select
 import socket
 import threading
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -36,6 +39,23 @@ class Reply:
     status: int = 200
     headers: dict = field(default_factory=dict)
     cut_at: int | None = None
+
+
+@dataclass
+class Stall:
+    """Sends `start`, and then `drip` again and again, until the client hangs up and so sets `ended`."""
+
+    start: bytes = b""
+    drip: bytes = b""
+    begun: threading.Event = field(default_factory=threading.Event)
+    ended: threading.Event = field(default_factory=threading.Event)
+
+
+STALLS = {
+    "silence": (),
+    "dripping headers": (b"HTTP/1.1 200 OK\r\nServer: ", b"x"),
+    "dripping body": (b"HTTP/1.1 200 OK\r\nContent-Length: 99999999\r\n\r\n", b" "),
+}
 
 
 @dataclass
@@ -149,6 +169,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         form = dict(parse_qsl(self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()))
         reply = self.server.ncbi.answer(Request(self.command, self.path[1:], form, dict(self.headers)))
+        if isinstance(reply, Stall):
+            self._stall(reply)
+            return
         self.send_response(reply.status)
         for name, value in {"Content-Length": len(reply.body), **reply.headers}.items():
             self.send_header(name, value)
@@ -157,8 +180,30 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_POST = do_GET
 
+    def _stall(self, stall):
+        with suppress(OSError):
+            self.wfile.write(stall.start)
+            stall.begun.set()
+            while not select.select([self.connection], [], [], 0.02)[0]:
+                self.wfile.write(stall.drip)
+        stall.ended.set()
+
     def log_message(self, *_):
         pass
+
+
+@contextmanager
+def serving_ncbi(ncbi, tls=None):
+    """The port at which `ncbi` answers; over TLS, if given a server's context."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+        server.ncbi = ncbi
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield server.server_port
+        finally:
+            server.shutdown()
 
 
 def _point_at(port, monkeypatch):
@@ -169,17 +214,15 @@ def _point_at(port, monkeypatch):
 @pytest.fixture(scope="session", autouse=True)
 def loopback_ncbi(tmp_path_factory):
     """Set in the environment, so that servers, jobs and commands inherit it."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server, pytest.MonkeyPatch.context() as patch:
-        server.ncbi = FakeNcbi()
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
-        _point_at(server.server_port, patch)
+    ncbi = FakeNcbi()
+    with serving_ncbi(ncbi) as port, pytest.MonkeyPatch.context() as patch:
+        _point_at(port, patch)
         patch.setenv("no_proxy", "127.0.0.1")
         patch.setenv(settings.RATE_VARIABLE, "10000")
         patch.setenv(settings.CACHE_VARIABLE, str(tmp_path_factory.mktemp("cache")))
         patch.delenv(settings.KEY_VARIABLE, raising=False)
         patch.delenv(settings.EMAIL_VARIABLE, raising=False)
-        yield server.ncbi
-        server.shutdown()
+        yield ncbi
 
 
 @pytest.fixture

@@ -45,7 +45,7 @@ def download_checked(connection: Connection, name: str, folder: Path, stage: str
 
 def _find_all(connection: Connection, address: str, pattern: re.Pattern[str], if_none: str) -> list[str]:
     def attempt() -> list[str]:
-        response = connection.http.get(address, follow_redirects=True)
+        response = connection.get(address)
         connection.check(response)
         if found := pattern.findall(response.text.lower()):
             return found

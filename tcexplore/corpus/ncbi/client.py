@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from tcexplore.corpus.ncbi import splitting
-from tcexplore.corpus.ncbi.connection import ATTEMPTS, Connection, NetworkError, TransientError
+from tcexplore.corpus.ncbi.connection import Connection, NetworkError, TransientError
 from tcexplore.corpus.ncbi.rate_limit import wait_for_turn
 from tcexplore.corpus.ncbi.replies import Hits, is_pmid, parse_xml, read_hits, stated_error
 from tcexplore.corpus.ncbi.settings import EUTILS, KEY_VARIABLE, Identity, cache_folder
@@ -33,8 +33,8 @@ T = TypeVar("T")
 class PubMed(Connection):
     """Use it in a `with` block. Every request is a POST, so neither key nor query is ever in an address."""
 
-    def __init__(self, identity: Identity, attempts: int = ATTEMPTS) -> None:
-        super().__init__(EUTILS, attempts)
+    def __init__(self, identity: Identity, *, patient: bool = True) -> None:
+        super().__init__(EUTILS, patient=patient)
         self._identity = identity
 
     def search(self, query: str) -> Hits:
@@ -80,7 +80,7 @@ class PubMed(Connection):
 
         def attempt() -> T:
             wait_for_turn(cache_folder(), self._identity.requests_per_second)
-            response = self.http.post(f"{utility}.fcgi", data=form)
+            response = self.post(f"{utility}.fcgi", form)
             root = parse_xml(response.content)
             error = self._safe_to_show(stated_error(response.content, root))
             if error.startswith("API key invalid"):
@@ -88,7 +88,8 @@ class PubMed(Connection):
                     "NCBI does not accept the API key; making a new key cancels the old one. Replace or "
                     f"remove it on the Search PubMed page, or in {KEY_VARIABLE} if it is set there."
                 )
-            self.check(response, error)
+            # efetch reports some passing faults of its own as a bad request. Ours hold only valid PMIDs.
+            self.check(response, error, may_pass=utility == "efetch" and response.status_code == 400)
             if error:
                 raise TransientError(f"it answered “{error}”")
             if root is None or root.tag != root_tag:

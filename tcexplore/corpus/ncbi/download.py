@@ -1,5 +1,6 @@
 """Downloading a large file so that a broken transfer goes on where it stopped, now or on a later run."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import httpx
@@ -53,9 +54,7 @@ class _Transfer:
     def _request_rest(self) -> None:
         start = self._size()
         headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
-        with self._connection.http.stream(
-            "GET", self._address, headers=headers, follow_redirects=True
-        ) as response:
+        with self._connection.stream(self._address, headers) as (response, blocks):
             resumed = response.headers.get("Content-Range", "").startswith(f"bytes {start}-")
             if response.status_code == 416 or (response.status_code == 206 and not resumed):
                 self.part.unlink(missing_ok=True)
@@ -68,14 +67,13 @@ class _Transfer:
                     f"{self._connection.service.instead}."
                 )
             self._connection.check(response)
-            self._save(response, start if resumed else 0)
+            self._save(response, blocks, start if resumed else 0)
 
-    def _save(self, response: httpx.Response, start: int) -> None:
+    def _save(self, response: httpx.Response, blocks: Iterator[bytes], start: int) -> None:
         length = response.headers.get("Content-Length", "")
         total = start + int(length) if length.isdecimal() else 0
         with self.part.open("ab" if start else "wb") as file:
-            # Raw, or a .gz that is labelled as gzip-encoded would be unpacked and fail its checksum.
-            for block in response.iter_raw():
+            for block in blocks:
                 file.write(block)
                 if max(total, file.tell()) > MAX_DOWNLOAD_BYTES:
                     raise NetworkError(

@@ -12,6 +12,7 @@ from tcexplore.errors import SettingsError
 
 KEY_VARIABLE, EMAIL_VARIABLE = "NCBI_API_KEY", "NCBI_EMAIL"
 RATE_VARIABLE, CACHE_VARIABLE = "TCEXPLORE_NCBI_RATE", "TCEXPLORE_CACHE"
+CERTIFICATES_VARIABLE = "SSL_CERT_FILE"
 
 
 @dataclass(frozen=True, slots=True)

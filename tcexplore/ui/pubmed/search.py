@@ -25,7 +25,8 @@ _LAST_SEARCH = "last-pubmed-search"
 _FEW_PAPERS = 200
 
 
-def search_form(workspace: Workspace) -> None:
+def search_box() -> str:
+    """The search that was typed, which may be empty."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input(
             "Your search, as you would write it on PubMed",
@@ -37,7 +38,10 @@ def search_form(workspace: Workspace) -> None:
     if not (query := (typed or "").strip()):
         examples = joined(link_here(example, q=example) for example in _EXAMPLES)
         caption(Markup("Only the search is sent to NCBI. Try {}").format(examples))
-        return
+    return query
+
+
+def search_outcome(workspace: Workspace, query: str) -> None:
     outcome = _search(workspace, query)
     if isinstance(outcome, str):
         notice(Markup("{} {}").format(outcome, link("Import a file", "corpora")), "error")

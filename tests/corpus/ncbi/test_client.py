@@ -82,11 +82,24 @@ def test_a_passing_fault_is_retried_and_a_lasting_one_reported(ncbi, pubmed, fau
         pubmed.count("sepsis")
 
 
+def test_a_bad_request_is_retried_for_efetch_alone_and_never_for_a_rejected_key(ncbi, pubmed):
+    ncbi.add(papers([1]))
+    passing = Reply(b"<eFetchResult><ERROR>Failed to connect to backend</ERROR></eFetchResult>", 400)
+    ncbi.replies += [passing, Reply(b"Bad Request", 400)]
+    assert [record.pmid for record in pubmed.records(["1"], builtin_mesh())] == ["1"]
+    ncbi.replies += [passing, Reply(b'{"error":"API key invalid"}', 400)]
+    with pytest.raises(NetworkError, match="refused the request"):
+        pubmed.count("sepsis")
+    with pytest.raises(NetworkError, match="not accept the API key"):
+        pubmed.xml(["1"])
+    assert len(ncbi.requests) == 5
+
+
 def test_waits_double_and_follow_retry_after_within_a_limit(ncbi, pubmed, monkeypatch):
     waits = []
     monkeypatch.setattr(connection, "FIRST_WAIT_SECONDS", 1)
     monkeypatch.setattr("tcexplore.corpus.ncbi.client.wait_for_turn", lambda *_: waits.append("turn"))
-    monkeypatch.setattr("time.sleep", waits.append)
+    monkeypatch.setattr(connection, "pause", waits.append)
     ncbi.replies += [Reply(b"", 429, {"Retry-After": after}) for after in ("", "", "30", "86400")]
     pubmed.count("x")
     assert waits == ["turn", 1, "turn", 2, "turn", 30, "turn", 60, "turn"]
@@ -113,7 +126,7 @@ def test_the_key_is_in_no_error_log_or_address(ncbi, pubmed, caplog, reply, says
 
 
 def test_offline_is_reported_without_waiting(offline, monkeypatch):
-    monkeypatch.setattr(connection, "_pause", lambda _: pytest.fail("It waited to try again."))
+    monkeypatch.setattr(connection, "pause", lambda _: pytest.fail("It waited to try again."))
     with PubMed(Identity()) as pubmed, pytest.raises(NetworkError, match=r"Cannot reach.*import that file"):
         pubmed.count("x")
 
@@ -121,12 +134,12 @@ def test_offline_is_reported_without_waiting(offline, monkeypatch):
 def test_a_connection_that_is_lost_later_is_waited_for(pubmed, request, monkeypatch):
     pubmed.count("x")
     request.getfixturevalue("offline")
-    pubmed.http.base_url = EUTILS.address
+    pubmed._http.base_url = EUTILS.address
     pauses = []
-    monkeypatch.setattr(connection, "_pause", lambda state: pauses.append(state) or 0)
+    monkeypatch.setattr(connection, "pause", pauses.append)
     with pytest.raises(NetworkError, match="Cannot reach"):
         pubmed.count("x")
-    assert len(pauses) >= ATTEMPTS - 1
+    assert len(pauses) == ATTEMPTS - 1
 
 
 @pytest.mark.parametrize(
@@ -193,7 +206,7 @@ def test_recorded_searches(ncbi, pubmed, name, count, listed, warnings):
     [
         ("esearch_error_retstart_http200.json", 200, "Exception: 'retstart' cannot be larger", ATTEMPTS),
         ("eutils_error_http429.json", 429, "HTTP 429, “API rate limit exceeded”", ATTEMPTS),
-        ("efetch_error_http400.xml", 400, "refused.*OUT OF RANGE", 1),
+        ("efetch_error_http400.xml", 400, "HTTP 400.*OUT OF RANGE", ATTEMPTS),
     ],
 )
 def test_recorded_errors(ncbi, pubmed, name, status, says, requests):
