@@ -17,6 +17,7 @@ _PUBLIC = {
     "corpus.record": ["Record"],
     "model.settings": ["TrainingSettings"],
     "workspace.models": ["train_model", "find_model", "open_model"],
+    "workspace.topic_names": ["list_topic_names"],
     "model.estimator": ["TopicConceptModel"],
     "model.explore.topics": ["summarise_topics", "topic_words", "topic_headings"],
     "model.explore.headings": ["heading_words"],

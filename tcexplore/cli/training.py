@@ -56,7 +56,9 @@ def train(
     include_titles: Annotated[
         bool, typer.Option("--include-titles", help="Also train on papers that have no abstract.")
     ] = False,
-    replace: Annotated[bool, typer.Option("--replace", help="Replace a model of that name.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace a model of that name, keeping its topic names.")
+    ] = False,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
@@ -126,6 +128,7 @@ def repair(model: ModelName) -> None:
         entry = repair_model(workspace, workspace.models.find(model), progress)
     _train_recommender(workspace, entry, None)
     typer.echo(f"Repaired “{entry.name}”.")
+    _note_what_was_left(entry)
 
 
 def _train_recommender(workspace: "Workspace", entry: "Entry", threads: int | None) -> None:
@@ -161,11 +164,12 @@ def _resumable() -> Iterator[Progress]:
 
 def _report(entry: "Entry", as_json: bool) -> None:
     from tcexplore.storage import read_manifest
+    from tcexplore.workspace.topic_names import list_topic_names
 
     manifest = read_manifest(entry.folder, "model")
     figures = manifest["training"]
     if as_json:
-        print_json(figures)
+        print_json(figures | {"topic_names": list_topic_names(entry)})
     else:
         typer.echo(
             f"Trained “{entry.name}”: {manifest['settings']['topics']:,} topics from "
@@ -173,3 +177,21 @@ def _report(entry: "Entry", as_json: bool) -> None:
             f"{figures['sampling_seconds']:.1f} s, log-likelihood "
             f"{figures['log_likelihood_per_token']:.3f} per word."
         )
+        if carried := list_topic_names(entry)["carried"]:
+            listed = ", ".join(f"“{one['name']}” (topic {one['topic']})" for one in carried)
+            typer.echo(f"Topic names carried over: {listed}.")
+    _note_what_was_left(entry)
+
+
+def _note_what_was_left(entry: "Entry") -> None:
+    from tcexplore.model.too_long import describe_too_long, left_out_by
+    from tcexplore.storage import read_manifest
+    from tcexplore.workspace.topic_names import unmatched_names
+
+    if left_out := describe_too_long(left_out_by(read_manifest(entry.folder, "model"))):
+        note(left_out)
+    if names := unmatched_names(entry.folder):
+        note("These names found no topic. They are kept on the Topics page, and tried at the next training:")
+        for one in names:
+            closest = f"; the closest is topic {one.closest}" if one.closest else ""
+            note(f"  “{one.name}”" + (f" ({', '.join(one.words)}){closest}" if one.words else ""))

@@ -47,13 +47,18 @@ def training_matrices(X: Any, Y: Any) -> tuple[sparse.csr_array, sparse.csr_arra
     if not words.nnz:
         raise InputError("There are no words to train on. Use a corpus with more abstracts.")
     _check_size(words, "words", MAX_DOCUMENT_WORDS)
+    headings = emptied(headings, np.flatnonzero(np.diff(words.indptr) == 0))
     _check_size(headings, "headings", MAX_DOCUMENT_HEADINGS)
-    has_words = np.diff(words.indptr) > 0
-    if not has_words.all():
-        headings = headings.copy()
-        headings.data *= np.repeat(has_words, np.diff(headings.indptr))
-        headings.eliminate_zeros()
     return words, headings
+
+
+def emptied(counts: sparse.csr_array, rows: np.ndarray) -> sparse.csr_array:
+    """The same matrix with nothing in these rows. `counts` itself is not changed."""
+    if len(rows):
+        counts = counts.copy()
+        counts.data[np.repeat(np.isin(np.arange(counts.shape[0]), rows), np.diff(counts.indptr))] = 0
+        counts.eliminate_zeros()
+    return counts
 
 
 def row_totals(counts: sparse.csr_array) -> np.ndarray:

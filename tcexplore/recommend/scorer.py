@@ -10,6 +10,7 @@ from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.metrics import label_counts
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.model.settings import TrainingSettings
+from tcexplore.model.too_long import left_out_by
 from tcexplore.progress import Progress, no_progress
 from tcexplore.recommend.examples import Documents, Examples, has_abstract, read_examples
 from tcexplore.recommend.labels import corpus_labels
@@ -76,6 +77,7 @@ class Classifier:
 
 def trainable(model: TrainedModel) -> np.ndarray:
     """Which papers of its corpus a model was allowed to learn from."""
-    return (
-        np.ones(len(model.corpus), bool) if model.manifest["include_titles"] else has_abstract(model.corpus)
-    )
+    corpus = model.corpus
+    allowed = np.ones(len(corpus), bool) if model.manifest["include_titles"] else has_abstract(corpus)
+    allowed[[paper["row"] for paper in left_out_by(model.manifest)]] = False
+    return allowed

@@ -10,6 +10,8 @@ from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.metrics import ratio
 from tcexplore.model.estimator import TopicConceptModel
 from tcexplore.model.explore.trained import TrainedModel
+from tcexplore.model.inputs import emptied
+from tcexplore.model.too_long import describe_each_too_long, too_long, too_long_rows
 from tcexplore.progress import Progress, no_progress
 from tcexplore.recommend.examples import Documents, Examples
 from tcexplore.recommend.labels import LabelSpace, corpus_labels
@@ -30,7 +32,7 @@ class TopicConcept(Scorer):
 
     def _learn(self, examples: Examples, progress: Progress) -> None:
         self.estimator_ = TopicConceptModel.from_settings(self.settings)
-        self.estimator_.fit(examples.documents.words, examples.labels, progress=progress)
+        self.estimator_.fit(self._words_that_fit(examples), examples.labels, progress=progress)
         self._attached: np.ndarray | None = None
         if self.attaches_classes and examples.space.kind == Labels.CLASSES:
             self._attached = attach_labels(self.estimator_.document_topic_counts_, examples.labels)
@@ -40,6 +42,16 @@ class TopicConcept(Scorer):
             "β": float(self.estimator_.beta_),
             "γ": float(self.estimator_.gamma_),
         }
+
+    def _words_that_fit(self, examples: Examples) -> sparse.csr_array:
+        documents, labels = examples.documents, examples.labels
+        positions = too_long_rows(documents.words, labels)
+        left_out = [
+            too_long(documents.rows[at], "", text.partition("\n")[0], documents.words[[at]], labels[[at]])
+            for at, text in zip(positions, documents.take(positions).texts(), strict=True)
+        ]
+        self.limits_ += describe_each_too_long(left_out)
+        return emptied(documents.words, positions)
 
     def fit_to_model(
         self, model: TrainedModel, labels: Labels, mesh: Mesh, progress: Progress = no_progress

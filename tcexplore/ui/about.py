@@ -3,9 +3,11 @@
 from markupsafe import Markup
 
 from tcexplore.corpus.stored import Corpus
+from tcexplore.model.too_long import describe_too_long, left_out_by
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import notice
-from tcexplore.ui.session import OpenModel
+from tcexplore.ui.session import OpenModel, workspace
+from tcexplore.ui.topic_names import unmatched_notice
 from tcexplore.wording import counted, year_span
 from tcexplore.workspace.corpora import is_sample
 
@@ -52,5 +54,9 @@ def corpus_notices(view: OpenModel) -> None:
     predicted_notice(view)
     if not view.corpus.manifest["with_mesh"]:
         notice("These papers have no MeSH headings, so topics are described by their words alone.", "warning")
-    if left_out := len(view.corpus) - view.model.manifest["training"]["documents"]:
+    if too_long := left_out_by(view.model.manifest):
+        notice(describe_too_long(too_long))
+    if left_out := len(view.corpus) - view.model.manifest["training"]["documents"] - len(too_long):
         notice(f"Training left out {counted(left_out, 'paper')} with no abstract or no known word.")
+    if not workspace().read_only:
+        unmatched_notice(view.entry)

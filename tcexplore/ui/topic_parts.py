@@ -24,6 +24,7 @@ from tcexplore.ui.lists import (
 )
 from tcexplore.ui.markup import errors_as_notices, joined, title
 from tcexplore.ui.tables import bar_column, paged, show_table
+from tcexplore.ui.topic_names import show_unmatched_names
 from tcexplore.wording import counted
 from tcexplore.workspace.shelf import MAX_NAME_LENGTH
 from tcexplore.workspace.topic_names import rename_topic, topic_names
@@ -32,6 +33,7 @@ from tcexplore.workspace.topic_names import rename_topic, topic_names
 def all_topics(view: session.OpenModel) -> None:
     title("Topics", below="Each topic joins the words of abstracts to the MeSH headings that go with them.")
     predicted_notice(view)
+    show_unmatched_names(view)
     topics = view.topics
     with st.container(horizontal=True, vertical_alignment="bottom"):
         query = search_box("Search topics", "Search by word, heading, name or number")
@@ -55,7 +57,9 @@ def all_topics(view: session.OpenModel) -> None:
 
 
 def rename_control(view: session.OpenModel, topic: int) -> None:
-    with st.popover("Rename", icon=":material/edit:"), st.form(f"rename-{topic}", border=False):
+    # After a retraining the number is another topic's, so a form that was left open must not apply.
+    key = f"rename-{view.entry.version}-{topic}"
+    with st.popover("Rename", icon=":material/edit:"), st.form(key, border=False):
         name = st.text_input(
             "Name of this topic",
             topic_names(view.entry.folder).get(topic, ""),

@@ -100,7 +100,7 @@ def complete_corpus(workspace: Workspace, name: str, progress: Progress = no_pro
     with open_pubmed(workspace) as pubmed, resumable_folder(workspace, "complete", entry.id) as folder:
         items = _fetched(pubmed, pmids, folder, workspace.mesh(), progress)
         source = _source("completion", papers=len(pmids))
-        return import_items(workspace, entry.name, items, [source], progress)
+        return import_items(workspace, entry.name, items, [source], progress, completing=True)
 
 
 def fetch_baseline(

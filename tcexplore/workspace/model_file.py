@@ -11,6 +11,7 @@ import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,6 +26,7 @@ from tcexplore.files.unpack import file_error, opened
 from tcexplore.model.explore.topics import summarise_topics
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.model.settings import TrainingSettings
+from tcexplore.model.too_long import describe_too_long, left_out_by
 from tcexplore.progress import Progress, Step, no_progress
 from tcexplore.storage import (
     FORMAT_VERSION,
@@ -39,7 +41,13 @@ from tcexplore.workspace.corpora import CHANGING
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.models import check_model_name, open_model, pinned_corpus
 from tcexplore.workspace.shelf import Entry, clean_name
-from tcexplore.workspace.topic_names import store_topic_names, topic_names
+from tcexplore.workspace.topic_names import (
+    InheritedName,
+    inherited_names,
+    store_inherited_names,
+    store_topic_names,
+    topic_names,
+)
 
 SUFFIX = ".tcmodel"
 _RECOMMENDERS = "recommenders"
@@ -54,6 +62,7 @@ def export_model(
         "model": entry.name,
         "corpus": pinned_corpus(workspace, entry).name,
         "topic_names": topic_names(entry.folder),
+        "inherited_names": list(map(asdict, inherited_names(entry.folder))),
     }
     sealed = [
         ("model", "model", model.folder),
@@ -102,6 +111,7 @@ def import_model(
             names = {
                 model.topic_column(t) + 1: clean_name(n, "topic") for t, n in contents["topic_names"].items()
             }
+            inherited = list(map(InheritedName.from_json, contents.get("inherited_names", [])))
         with workspace.corpora.exclusive(CHANGING), workspace.models.draft() as folder:
             name = name or workspace.models.unused_name(contents["model"])
             corpus = _same_corpus(workspace, model.corpus) or workspace.corpora.publish(
@@ -109,6 +119,7 @@ def import_model(
             )
             _copy_pinned(model, corpus, folder)
             store_topic_names(folder, names)
+            store_inherited_names(folder, inherited)
             return workspace.models.publish(folder, name)
 
 
@@ -126,7 +137,15 @@ def _blaming(file_name: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (TcexploreError, LookupError, TypeError, ValueError, AttributeError, pa.ArrowException) as error:
+    except (
+        TcexploreError,
+        LookupError,
+        TypeError,
+        ValueError,
+        OverflowError,
+        AttributeError,
+        pa.ArrowException,
+    ) as error:
         cause = "what it holds is damaged or does not make up one model. Ask for a new copy."
         raise file_error(file_name, cause) from error
 
@@ -156,10 +175,12 @@ def _check_fit(model: TrainedModel) -> None:
         estimator.heading_topic_counts_.shape[0] == len(model.headings),
         all(isinstance(manifest["training"][figure], int) for figure in ("documents", "tokens", "sweeps")),
         isinstance(manifest["created"], str),
+        all(isinstance(one["row"], int) and 0 <= one["row"] < papers for one in left_out_by(manifest)),
     )
     if not all(fits):
         raise ValueError("the model does not fit its papers")
     summarise_topics(model)
+    describe_too_long(left_out_by(manifest))
 
 
 def _same_corpus(workspace: Workspace, wanted: Corpus) -> Entry | None:

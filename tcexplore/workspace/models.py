@@ -1,6 +1,7 @@
 """Training into a workspace, and opening its models."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from tcexplore.corpus.stored import Corpus
@@ -9,12 +10,14 @@ from tcexplore.model.explore.building import build_model
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.model.settings import MAX_SWEEPS, TrainingSettings, check_whole_number
 from tcexplore.progress import Progress, Step, no_progress
-from tcexplore.storage import MANIFEST, DamagedError, read_manifest
+from tcexplore.storage import MANIFEST, DamagedError, read_manifest, sealed_at
 from tcexplore.workspace.checkpoints import checkpoints_of
 from tcexplore.workspace.corpora import find_corpus, open_corpus
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.leases import leased
+from tcexplore.workspace.name_carrying import carry_names, check_names_readable, copy_names
 from tcexplore.workspace.shelf import SAMPLE, Entry, clean_name, require_entry
-from tcexplore.workspace.topic_names import carry_over_names, store_topic_names, topic_names
+from tcexplore.workspace.topic_names import changing_names, list_topic_names
 
 if TYPE_CHECKING:
     from tcexplore.cluster.work import Cluster
@@ -46,14 +49,18 @@ def train_model(
     include_titles: bool = False,
     progress: Progress = no_progress,
     cluster: "Cluster | None" = None,
+    names_from: Entry | None = None,
 ) -> Entry:
     """Train on the latest version of `corpus`. The model stays pinned to that version.
 
+    It inherits the topic names of the model that it replaces, or else those of `names_from`.
     After an interruption, the same call goes on from the last checkpoint.
     """
     name = check_model_name(workspace, name, corpus, replace=replace)
     source = find_corpus(workspace, corpus, progress)
-    return _train(workspace, source, name, settings, replace, include_titles, progress, cluster=cluster)
+    return _train(
+        workspace, source, name, settings, replace, include_titles, progress, (), cluster, names_from
+    )
 
 
 def find_model(workspace: Workspace, name: str, progress: Progress = no_progress) -> Entry:
@@ -90,6 +97,17 @@ def pinned_corpus(workspace: Workspace, model: Entry) -> Entry:
     return corpus
 
 
+def last_named_model(workspace: Workspace, corpus: Entry) -> Entry | None:
+    """Of the models of any version of this corpus, the newest that has topic names."""
+    named = []
+    for entry in workspace.models.entries():
+        with suppress(StorageError):
+            is_of_corpus = read_manifest(entry.folder, "model")["corpus"]["id"] == corpus.id
+            if is_of_corpus and any(list_topic_names(entry).values()):
+                named.append(entry)
+    return max(named, key=lambda entry: sealed_at(entry.folder), default=None)
+
+
 def extend_model(
     workspace: Workspace,
     entry: Entry,
@@ -103,6 +121,7 @@ def extend_model(
     check_whole_number("The number of sweeps", sweeps, 1, MAX_SWEEPS)
     earlier = open_model(workspace, entry)
     manifest = earlier.manifest
+    check_names_readable(entry.folder)
     with checkpoints_of(workspace, entry.name) as checkpoints, workspace.models.draft() as folder:
         build_model(
             folder,
@@ -116,13 +135,14 @@ def extend_model(
             checkpoints=checkpoints,
             progress=progress,
         )
-        latest = workspace.models.by_id(entry.id)
-        if latest is None or latest.version != entry.version:
-            raise SettingsError(
-                f"“{entry.name}” was replaced or deleted meanwhile, so the sweeps were not added."
-            )
-        store_topic_names(folder, topic_names(latest.folder))
-        return workspace.models.publish(folder, latest.name, new_version=True)
+        with changing_names(workspace):
+            latest = workspace.models.by_id(entry.id)
+            if latest is None or latest.version != entry.version:
+                raise SettingsError(
+                    f"“{entry.name}” was replaced or deleted meanwhile, so the sweeps were not added."
+                )
+            copy_names(latest.folder, folder)
+            return workspace.models.publish(folder, latest.name, new_version=True)
 
 
 def repair_model(workspace: Workspace, entry: Entry, progress: Progress = no_progress) -> Entry:
@@ -153,9 +173,20 @@ def _train(
     progress: Progress,
     more_sweeps: Sequence[int] = (),
     cluster: "Cluster | None" = None,
+    names_from: Entry | None = None,
 ) -> Entry:
+    def predecessor() -> Entry | None:
+        replaced = workspace.models.lookup(name) if replace else None
+        return replaced or (names_from and workspace.models.by_id(names_from.id))
+
     corpus = open_corpus(source)
-    with checkpoints_of(workspace, name) as checkpoints, workspace.models.draft() as folder:
+    if previous := predecessor():
+        check_names_readable(previous.folder)
+    with (
+        leased(workspace, source),
+        checkpoints_of(workspace, name) as checkpoints,
+        workspace.models.draft() as folder,
+    ):
         build_model(
             folder,
             corpus,
@@ -167,6 +198,7 @@ def _train(
             checkpoints=checkpoints,
             progress=progress,
         )
-        if replace and (previous := workspace.models.lookup(name)):
-            carry_over_names(previous.folder, folder)
-        return workspace.models.publish(folder, name, new_version=replace)
+        with changing_names(workspace):
+            if previous := predecessor():
+                carry_names(previous.folder, folder)
+            return workspace.models.publish(folder, name, new_version=replace)

@@ -70,6 +70,6 @@ def test_discarding_frees_the_checkpoints(workspace):
     leave_job(workspace, TRAIN, NEW, KILLED)
     with checkpoints_of(workspace, "new") as folder:
         folder.mkdir(parents=True)
-        PageRun("train").click("Discard")
+        PageRun("train").click("Delete for good")
         assert not folder.exists()
     assert jobs.list_jobs(workspace) == []

@@ -33,11 +33,6 @@ def test_repair_gives_the_same_model_with_its_topic_names(workspace, model):
     assert topic_names(repaired.folder) == {2: "Mine"}
 
 
-def test_names_do_not_pass_to_other_topics(workspace):
-    rename_topic(workspace, workspace.models.find("small").folder, 2, "Mine")
-    assert topic_names(train_model(workspace, "themes", "small", QUICK, replace=True).folder) == {}
-
-
 def test_an_empty_name_restores_the_label(workspace):
     folder = workspace.models.find("small").folder
     for topic, name in [(1, "One"), (2, " Two  words "), (1, " ")]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,9 @@ from tcexplore.errors import SettingsError
 from tcexplore.model.estimator import TopicConceptModel
 from tcexplore.model.explore.papers import NOTABLE_SHARE, tf_idf
 from tcexplore.model.explore.trained import TrainedModel
+from tcexplore.model.inputs import emptied
 from tcexplore.model.settings import TrainingSettings
+from tcexplore.model.too_long import TooLong, describe_too_long, too_long, too_long_rows
 from tcexplore.parallel import Map, all_cores
 from tcexplore.progress import Progress, Step, no_progress
 from tcexplore.storage import save_sparse, write_manifest
@@ -45,15 +48,20 @@ def build_model(
 ) -> None:
     """Fill the empty `folder`. Papers with no abstract are searchable, and train only if `include_titles`.
 
+    Papers that are too long for the sampler are searchable too, and are listed in the manifest.
+
     Training runs as `settings` say, then goes on for each of `more_sweeps`. `earlier` is a model that has
     done all but the last of those.
     """
-    blocks = _counted_blocks(corpus, include_titles, cluster.map if cluster else map, progress)
-    vocabulary, words = WordVocabulary.from_blocks(blocks)
-    _check_enough_text(corpus, words, settings, include_titles)
+    count = partial(_count_words, corpus, include_titles, cluster.map if cluster else map, progress)
+    vocabulary, words = count(frozenset())
+    left_out = _too_long_papers(corpus, words)
+    if skipped := frozenset(paper["row"] for paper in left_out):
+        # Counted again, so that they have no say in the vocabulary either.
+        vocabulary, words = count(skipped)
+    _check_enough_text(corpus, words, settings, include_titles, left_out)
     trained = np.diff(words.indptr) > 0
-    headings = sparse.csr_array(corpus.paper_headings.multiply(trained[:, None]))
-    headings.eliminate_zeros()
+    headings = emptied(corpus.paper_headings, np.flatnonzero(~trained))
     heading_columns = np.unique(headings.indices)
 
     counts, threads = (words, headings[:, heading_columns]), settings.threads or all_cores()
@@ -70,8 +78,8 @@ def build_model(
     estimator.save(folder / "estimator")
     pd.DataFrame({"stem": vocabulary.stems, "word": vocabulary.words}).to_parquet(folder / "words.parquet")
     np.save(folder / "heading_columns.npy", heading_columns)
-    if not include_titles and corpus.manifest["with_abstract"] < len(corpus):
-        words = words + vocabulary.count(_lone_titles(corpus))
+    if skipped or (not include_titles and corpus.manifest["with_abstract"] < len(corpus)):
+        words = words + vocabulary.count(_uncounted_texts(corpus, include_titles, skipped))
     save_sparse(folder, "word_papers", tf_idf(words, np.bincount(words.indices), len(corpus)).T)
     save_sparse(folder, "topic_papers", _notable_shares(estimator.document_topic_counts_).T)
     summary = {
@@ -80,32 +88,47 @@ def build_model(
         "more_sweeps": list(more_sweeps),
         "corpus_fingerprint": corpus.manifest["fingerprint"],
         "mesh_year": corpus.manifest["mesh_year"],
-        "training": {"documents": int(trained.sum()), **_training_figures(estimator)},
+        "training": {"documents": int(trained.sum()), **_training_figures(estimator), "too_long": left_out},
     }
     write_manifest(folder, "model", {**details, **summary})
 
 
-def _counted_blocks(
-    corpus: Corpus, include_titles: bool, map_blocks: Map, progress: Progress
-) -> Iterator[Spellings]:
+def _count_words(
+    corpus: Corpus, include_titles: bool, map_blocks: Map, progress: Progress, skipped: frozenset[int]
+) -> tuple[WordVocabulary, sparse.csr_array]:
+    def blocks() -> Iterator[Spellings]:
+        firsts = range(0, len(corpus), _PAPERS_PER_BLOCK)
+        counted = map_blocks(partial(_count_block, corpus, include_titles, skipped), firsts)
+        for first, block in zip(firsts, counted, strict=True):
+            progress(Step("Counting words", first + block[1].shape[0], len(corpus)))
+            yield block
+
     progress(Step("Counting words", 0, len(corpus)))
-    firsts = range(0, len(corpus), _PAPERS_PER_BLOCK)
-    for first, block in zip(
-        firsts, map_blocks(partial(_count_block, corpus, include_titles), firsts), strict=True
-    ):
-        progress(Step("Counting words", first + block[1].shape[0], len(corpus)))
-        yield block
+    return WordVocabulary.from_blocks(blocks())
 
 
-def _count_block(corpus: Corpus, include_titles: bool, first: int) -> Spellings:
+def _count_block(corpus: Corpus, include_titles: bool, skipped: frozenset[int], first: int) -> Spellings:
     papers = corpus.take(np.arange(first, min(first + _PAPERS_PER_BLOCK, len(corpus))), _TEXT)
     return count_spellings(
-        f"{title}\n{abstract}" if abstract or include_titles else "" for title, abstract in _texts(papers)
+        f"{title}\n{abstract}" if (abstract or include_titles) and row not in skipped else ""
+        for row, (title, abstract) in enumerate(_texts(papers), first)
     )
 
 
-def _lone_titles(corpus: Corpus) -> Iterator[str]:
-    return ("" if abstract else title for batch in corpus.batches(_TEXT) for title, abstract in _texts(batch))
+def _uncounted_texts(corpus: Corpus, include_titles: bool, skipped: frozenset[int]) -> Iterator[str]:
+    """The text of each paper that `_count_block` passes over, and "" for the others."""
+    texts = chain.from_iterable(map(_texts, corpus.batches(_TEXT)))
+    for row, (title, abstract) in enumerate(texts):
+        yield "" if (abstract or include_titles) and row not in skipped else f"{title}\n{abstract}"
+
+
+def _too_long_papers(corpus: Corpus, words: sparse.csr_array) -> list[TooLong]:
+    rows = too_long_rows(words, corpus.paper_headings)
+    papers = corpus.take(rows, ["pmid", "title"]).to_pylist()
+    return [
+        too_long(row, paper["pmid"], paper["title"], words[[row]], corpus.paper_headings[[row]])
+        for row, paper in zip(rows, papers, strict=True)
+    ]
 
 
 def _texts(papers: pa.Table | pa.RecordBatch) -> Iterator[tuple[str, str]]:
@@ -113,7 +136,11 @@ def _texts(papers: pa.Table | pa.RecordBatch) -> Iterator[tuple[str, str]]:
 
 
 def _check_enough_text(
-    corpus: Corpus, words: sparse.csr_array, settings: TrainingSettings, include_titles: bool
+    corpus: Corpus,
+    words: sparse.csr_array,
+    settings: TrainingSettings,
+    include_titles: bool,
+    left_out: list[TooLong],
 ) -> None:
     if not corpus.manifest["with_abstract"] and not include_titles:
         raise SettingsError(
@@ -121,6 +148,10 @@ def _check_enough_text(
             "on titles too (--include-titles)."
         )
     tokens = int(words.data.sum())
+    if left_out and settings.topics > tokens:
+        raise SettingsError(
+            f"{describe_too_long(left_out)} Too little is left. Import abstracts, not whole texts."
+        )
     if not tokens:
         raise SettingsError(
             f"This corpus is too small to train on: no word occurs {MIN_STEM_COUNT} times. Add more papers."

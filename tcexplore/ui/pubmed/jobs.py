@@ -8,6 +8,7 @@ from tcexplore.ui.import_account import show_account
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice
+from tcexplore.ui.training.jobs import training_notices
 from tcexplore.wording import counted
 from tcexplore.workspace.corpora import check_corpus_name
 from tcexplore.workspace.home import Workspace
@@ -43,6 +44,7 @@ def _show_result(job: Job) -> None:
     if model:
         opener = link(f"Explore its {counted(result['topics'], 'topic')}", "", model=model.id)
         notice(Markup("The model “{}” is ready. <b>{}</b>").format(model.name, opener), "success")
+        training_notices(model)
     elif error := result.get("training_error"):
         notice(f"The papers are stored, but no model could be trained. {error}", "warning")
     show_account(result["account"], next_steps=model is None)

@@ -23,11 +23,20 @@ PRESET_NAMES = {"default": "Default (recommended)", "paper": "As in the paper (B
 DEFAULTS = TrainingSettings()
 
 
-def start(workspace: Workspace, corpus: str, name: str, settings: TrainingSettings, titles: bool) -> None:
-    name = check_model_name(workspace, name, corpus)
+def start(
+    workspace: Workspace,
+    corpus: str,
+    name: str,
+    settings: TrainingSettings,
+    titles: bool,
+    replaced: Entry | None,
+) -> None:
+    name = check_model_name(workspace, name, corpus, replace=replaced is not None)
     if is_training(workspace, name):
         raise SettingsError(f"A model named “{name}” is being trained now. Choose another name.")
     arguments = {"corpus": corpus, "name": name, "settings": asdict(settings), "include_titles": titles}
+    if replaced:
+        arguments["version"] = replaced.version
     start_job(workspace, TRAIN, f"Training “{name}” on “{corpus}”", arguments)
 
 
@@ -61,6 +70,8 @@ def training_form(workspace: Workspace) -> None:
         )
         seed = third.number_input("Seed", 0, MAX_SEED, help="The same seed and settings give the same model.")
         titles = st.checkbox("Also train on papers that have only a title")
+        name = name or f"{corpus[:40]}, {topics} topics, seed {seed}"
+        replaced = _replaced(workspace, name)
         options = further_options()
         caption(
             Markup("Not sure how many topics? {} on a model of these papers.").format(
@@ -70,13 +81,19 @@ def training_form(workspace: Workspace) -> None:
         if st.button("Start training", type="primary"):
             with errors_as_notices():
                 settings = TrainingSettings(topics=topics, sweeps=sweeps, preset=preset, seed=seed, **options)
-                start(
-                    workspace,
-                    corpus,
-                    name or f"{corpus[:40]}, {topics} topics, seed {seed}",
-                    settings,
-                    titles,
-                )
+                start(workspace, corpus, name, settings, titles, replaced)
+
+
+def _replaced(workspace: Workspace, name: str) -> Entry | None:
+    """The model that has this name, if the user agrees to replace it. A free name needs no question."""
+    if not (taken := workspace.models.lookup(name)):
+        return None
+    agreed = st.checkbox(
+        "Replace the model that has this name",
+        key=f"replace-{taken.id}-{taken.version}",
+        help="Your topic names go to the new topics that match. Those that find none are kept for you.",
+    )
+    return taken if agreed else None
 
 
 def further_options() -> dict[str, Any]:

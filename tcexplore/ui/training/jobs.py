@@ -3,12 +3,18 @@
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.model.too_long import describe_too_long, left_out_by
+from tcexplore.storage import read_manifest
+from tcexplore.ui import session
+from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
-from tcexplore.ui.markup import notice, write
+from tcexplore.ui.markup import errors_as_notices, notice, write
+from tcexplore.ui.topic_names import unmatched_notice
 from tcexplore.workspace.checkpoints import discard_checkpoints
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs import Job, dismiss_job, list_jobs, restart_job
+from tcexplore.workspace.shelf import Entry
 from tcexplore.workspace.tasks.training import BUILD_SAMPLE, EXTEND, TRAIN
 
 
@@ -35,6 +41,16 @@ def _finished(job: Job) -> None:
         link("check its quality", "diagnostics", model=model),
     )
     notice(Markup("Finished. {}, or {}.").format(explore, check), "success")
+    if entry := session.workspace().models.by_id(model):
+        training_notices(entry)
+
+
+def training_notices(entry: Entry) -> None:
+    """What a training that has just ended could not use: papers that are too long, and topic names."""
+    with errors_as_notices():
+        if left_out := describe_too_long(left_out_by(read_manifest(entry.folder, "model"))):
+            notice(left_out, "warning")
+        unmatched_notice(entry)
 
 
 def _model_name(workspace: Workspace, job: Job) -> str:
@@ -62,9 +78,9 @@ def _offer_resume(workspace: Workspace, job: Job) -> None:
         notice(f"{ending}Resume goes on from the last checkpoint, to the same model as an unbroken training.")
         with st.container(horizontal=True):
             st.button("Resume", key=f"resume-{job.id}", on_click=restart_job, args=(workspace, job))
-            st.button(
-                "Discard", key=f"discard-{job.id}", type="tertiary", on_click=_discard, args=(workspace, job)
-            )
+            if deletion_confirmed("Discard", "Discard what this training has done so far?", job.id):
+                _discard(workspace, job)
+                st.rerun()
 
 
 def _discard(workspace: Workspace, job: Job) -> None:

@@ -9,7 +9,7 @@ from tcexplore.workspace import fetching
 from tcexplore.workspace.corpora import open_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.importing import ImportAccount
-from tcexplore.workspace.models import train_model
+from tcexplore.workspace.models import last_named_model, train_model
 from tcexplore.workspace.recommender_jobs import then_learn
 
 SEARCH, COMPLETE, BASELINE = "fetching:search", "fetching:complete", "fetching:baseline"
@@ -32,10 +32,11 @@ def _then_train(workspace: Workspace, account: ImportAccount, progress: Progress
     """The corpus is stored by now, so the job has a result even if no model can be trained."""
     result = {"account": account.as_json()}
     try:
-        abstracts = open_corpus(workspace.corpora.find(account.name)).manifest["with_abstract"]
-        settings = TrainingSettings(topics=topics_for(abstracts))
+        corpus = workspace.corpora.find(account.name)
+        settings = TrainingSettings(topics=topics_for(open_corpus(corpus).manifest["with_abstract"]))
+        named = last_named_model(workspace, corpus)
         name = workspace.models.unused_name(account.name)
-        model = train_model(workspace, account.name, name, settings, progress=progress)
+        model = train_model(workspace, account.name, name, settings, progress=progress, names_from=named)
     except TcexploreError as error:
         return {**result, "training_error": str(error)}
     return {**result, **then_learn(workspace, model), "topics": settings.topics}

@@ -24,9 +24,13 @@ def train(
     name: str,
     settings: dict[str, Any],
     include_titles: bool = False,
+    version: int | None = None,
 ) -> dict[str, Any]:
-    chosen = TrainingSettings(**settings)
-    entry = train_model(workspace, corpus, name, chosen, include_titles=include_titles, progress=progress)
+    """`version` is that of the model of this name which is to be replaced."""
+    chosen, replace = TrainingSettings(**settings), version is not None
+    entry = train_model(
+        workspace, corpus, name, chosen, replace=replace, include_titles=include_titles, progress=progress
+    )
     return then_learn(workspace, entry)
 
 

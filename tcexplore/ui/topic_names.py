@@ -1,0 +1,74 @@
+"""Topic names after a retraining: those that found no topic, and what to do with them."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from tcexplore.ui import session
+from tcexplore.ui.deleting import deletion_confirmed
+from tcexplore.ui.links import link
+from tcexplore.ui.markup import errors_as_notices, joined, notice, paragraph, write
+from tcexplore.wording import counted
+from tcexplore.workspace.shelf import Entry
+from tcexplore.workspace.topic_names import (
+    InheritedName,
+    delete_unmatched_name,
+    rename_topic,
+    topic_names,
+    unmatched_names,
+)
+from tcexplore.workspace.unfinished import short_digest
+
+
+def unmatched_notice(entry: Entry) -> None:
+    if names := unmatched_names(entry.folder):
+        notice(
+            Markup("No topic here matches {} from before the last training: {}. {}.").format(
+                counted(len(names), "name"),
+                joined((f"“{one.name}”" for one in names), ", "),
+                link("They are kept on the Topics page", "topics", model=entry.id),
+            ),
+            "warning",
+        )
+
+
+def show_unmatched_names(view: session.OpenModel) -> None:
+    if session.workspace().read_only or not (names := unmatched_names(view.entry.folder)):
+        return
+    # A fixed label, or the fold would close each time that a name is dealt with.
+    with st.expander("Names that found no topic", icon=":material/label_off:"):
+        paragraph(
+            "You gave these names before the model was trained again, and no topic matches them now. They "
+            "stay here, and are tried again at each training, until you give them to a topic or delete them."
+        )
+        labels = view.topics["label"].drop(list(topic_names(view.entry.folder))).to_dict()
+        # Two names that are alike in all that is known of them need only one row.
+        for key, name in {short_digest([str(view.entry.folder), repr(one)]): one for one in names}.items():
+            with errors_as_notices():
+                _show_name(view.entry, name, labels, key)
+
+
+def _show_name(entry: Entry, name: InheritedName, labels: dict[int, str], key: str) -> None:
+    about, choice, actions = st.columns([3, 3, 2], vertical_alignment="center")
+    with about:
+        write(
+            Markup('<strong>{}</strong><div class="tc-quiet tc-small">{}</div>').format(
+                name.name, ", ".join(name.words)
+            )
+        )
+    topics = list(labels)
+    topic = choice.selectbox(
+        "Topic for this name",
+        topics,
+        topics.index(name.closest) if name.closest in labels else None,
+        lambda topic: f"{topic} {labels[topic]}",
+        key=f"topic-for-{key}",
+        placeholder="Choose a topic",
+        label_visibility="collapsed",
+    )
+    with actions, st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Name it", key=f"give-{key}", disabled=topic is None) and topic:
+            rename_topic(session.workspace(), entry.folder, topic, name.name)
+            st.rerun()
+        if deletion_confirmed("Delete", f"Delete the name “{name.name}”?", key):
+            delete_unmatched_name(session.workspace(), entry.folder, name)
+            st.rerun()
