@@ -8,9 +8,12 @@ import random
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pandas as pd
+
 import tcexplore as tc
-from tcexplore.model.explore.topic_matching import likeness, match, read_profiles
+from tcexplore.model.explore.topic_matching import Profile, likeness, match, read_profiles
 from tcexplore.workspace.corpora import store_corpus
+from tcexplore.workspace.home import Workspace
 
 
 def main() -> None:
@@ -30,8 +33,8 @@ def main() -> None:
         compare(workspace, options.topics, options.show)
 
 
-def compare(workspace, topics: int, show: int) -> None:
-    def train(name, corpus, topics, seed):
+def compare(workspace: Workspace, topics: int, show: int) -> None:
+    def train(name: str, corpus: str, topics: int, seed: int) -> tuple[list[Profile], pd.Series]:
         entry = tc.train_model(workspace, corpus, name, tc.TrainingSettings(topics=topics, seed=seed))
         return read_profiles(entry.folder)[0], tc.summarise_topics(tc.open_model(workspace, entry))["words"]
 

@@ -49,7 +49,10 @@ def named(workspace, model):
     for topic in range(1, 5):
         rename_topic(workspace, entry.folder, topic, theme_of(model, topic))
     store_corpus(
-        workspace, "three", [one for one in themed_records(seed=5) if "virus" not in one.journal], {}
+        workspace,
+        "three",
+        [one for one in themed_records(seed=5) if "virus" not in one.journal],
+        {"sources": []},
     )
     return entry
 
