@@ -8,8 +8,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_text_cell(value: Any) -> Any:
-    """A leading apostrophe stops a spreadsheet from running a title as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+    """A leading apostrophe stops a spreadsheet from running a title as a formula.
+
+    Text that looks as if it had been given one gets another, so that an import can always take one off.
+    """
+    return f"'{value}" if isinstance(value, str) and value.lstrip("'").startswith(_FORMULA_STARTS) else value
 
 
 def to_csv(table: pd.DataFrame) -> bytes:

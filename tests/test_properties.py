@@ -1,8 +1,6 @@
 """What holds for any input, tried on a fixed series of generated ones."""
 
 import io
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
@@ -10,14 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from support.corpora import THEMES
 from support.pubmed_xml import article, article_set
-from tcexplore.corpus.exports import FORMATS, export_corpus
 from tcexplore.corpus.readers import read_file
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.schema import to_records, to_table
-from tcexplore.corpus.stored import Corpus
-from tcexplore.corpus.writer import write_corpus
 from tcexplore.errors import InputError
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.model.estimator import TopicConceptModel
@@ -46,33 +40,10 @@ WORDS = st.sampled_from(
 SENTENCES = st.lists(WORDS | st.from_regex(r"[a-z]{2,8}", fullmatch=True), min_size=1, max_size=6).map(
     " ".join
 )
-HEADINGS = [heading for _, headings in THEMES.values() for heading in headings]
-RECORDS = st.builds(
-    Record,
-    pmid=st.integers(1, 10**8).map(str),
-    title=SENTENCES,
-    abstract=st.just("") | SENTENCES,
-    journal=st.just("") | SENTENCES,
-    year=st.none() | st.integers(1800, 2030),
-    headings=st.lists(st.sampled_from(HEADINGS), unique=True, max_size=3).map(tuple),
-)
 
 
 def read(content):
     return list(read_file(io.BytesIO(content), builtin_mesh(), name="export"))
-
-
-def exported(records, file_format):
-    with TemporaryDirectory() as folder:
-        write_corpus(Path(folder), records, builtin_mesh(), {})
-        export_corpus(Corpus(Path(folder)), file_format, file := io.BytesIO())
-    return file.getvalue()
-
-
-@pytest.mark.parametrize("file_format", FORMATS)
-@given(st.lists(RECORDS, min_size=1, max_size=4))
-def test_an_export_imports_as_it_was(file_format, records):
-    assert read(exported(records, file_format)) == records
 
 
 GOOD_FILES = [

@@ -10,7 +10,9 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
+from tcexplore.corpus.readers.columns import exported_name
 from tcexplore.corpus.readers.json_records import HEADING_DETAILS
+from tcexplore.corpus.readers.rows import list_cell
 from tcexplore.corpus.record import PREDICTED, Heading, Record
 from tcexplore.corpus.schema import SCHEMA, extra_columns, to_records
 from tcexplore.corpus.selection import in_blocks
@@ -29,17 +31,17 @@ _CSV_COLUMNS: dict[str, Callable[[Record], object]] = {
     "DOI": lambda record: record.doi,
     "Title": lambda record: record.title,
     "Abstract": lambda record: record.abstract,
-    "Authors": lambda record: "; ".join(record.authors),
+    "Authors": lambda record: list_cell(record.authors, of_authors=True),
     "Journal": lambda record: record.journal,
     "Year": lambda record: record.year,
     "Volume": lambda record: record.volume,
     "Issue": lambda record: record.issue,
     "Pages": lambda record: record.pages,
-    "Language": lambda record: "; ".join(record.languages),
-    "Publication Types": lambda record: "; ".join(record.publication_types),
-    "MeSH Terms": lambda record: "; ".join(map(_medline_notation, record.headings)),
-    "Substances": lambda record: "; ".join(record.substances),
-    "Author Keywords": lambda record: "; ".join(record.keywords),
+    "Language": lambda record: list_cell(record.languages),
+    "Publication Types": lambda record: list_cell(record.publication_types),
+    "MeSH Terms": lambda record: list_cell(list(map(_medline_notation, record.headings))),
+    "Substances": lambda record: list_cell(record.substances),
+    "Author Keywords": lambda record: list_cell(record.keywords),
     "Indexing Method": lambda record: record.indexing_method,
 }
 
@@ -81,8 +83,7 @@ def _json_lines(batches: Batches) -> Iterator[str]:
 
 def _csv(batches: Batches) -> Iterator[str]:
     extras = extra_columns(batches(["extra"]))
-    taken = set(map(str.casefold, _CSV_COLUMNS))
-    titles = [f"{name} (extra)" if name.casefold() in taken else name for name in extras]
+    titles = [exported_name(name, list(_CSV_COLUMNS)) for name in extras]
     yield "\ufeff" + csv_line([*_CSV_COLUMNS, *titles])  # Without the byte-order mark Excel garbles accents.
     for record in _records(batches):
         yield csv_line([*(cell(record) for cell in _CSV_COLUMNS.values()), *map(record.extra.get, extras)])
@@ -103,7 +104,9 @@ def ris_entry(record: Record, notes: Sequence[str] = ()) -> str:
     fields = [*_ris_fields(record), *(("N1", note) for note in (*marks, *notes))]
     # A line break inside a value could pass for the next tag.
     lines = (f"{tag}  - {' '.join(value.split())}\r\n" for tag, value in fields if value)
-    return f"TY  - JOUR\r\n{''.join(lines)}ER  - \r\n\r\n"
+    # An empty MH says that no keyword is a heading.
+    unindexed = "" if record.headings else "MH  - \r\n"
+    return f"TY  - JOUR\r\n{''.join(lines)}{unindexed}ER  - \r\n\r\n"
 
 
 def _ris_fields(record: Record) -> list[tuple[str, str]]:

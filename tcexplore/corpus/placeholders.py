@@ -1,6 +1,7 @@
 """What databases and spreadsheets write where they have no value."""
 
 import re
+from collections.abc import Iterable
 
 MISSING_VALUES = frozenset(
     {"NA", "N/A", "n/a", "n.a.", "N.A.", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "-", "–", "—"}
@@ -17,3 +18,7 @@ _STATEMENT = re.compile(
 def is_placeholder(text: str) -> bool:
     """Whether a citation's field says only that it is empty, like "NA" or "[No author name available]"."""
     return text in MISSING_VALUES or bool(_STATEMENT.fullmatch(text))
+
+
+def without_placeholders(authors: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name for name in authors if not is_placeholder(name))

@@ -48,6 +48,9 @@ _TAGS = {
 FIELDS = tuple(_NAMES)
 """What `columns` may map. A table needs one of the `ESSENTIAL_FIELDS`."""
 ESSENTIAL_FIELDS = frozenset({"pmid", "title", "abstract"})
+OVID_ID_COLUMNS = ("DB", "UI")
+# Our exports put this after the name of a user's own column that might be taken for a field.
+_KEPT_MARK = " (extra)"
 
 
 class UnknownColumnsError(InputError):
@@ -99,3 +102,21 @@ def match_columns(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str,
 def is_vendor_export(header: Sequence[str]) -> bool:
     """From Scopus, Embase, Web of Science or Ovid, not from the user's own hand."""
     return not {"sourcetitle", "ti"}.isdisjoint(map(column_key, header))
+
+
+def exported_name(column: str, fields: Sequence[str]) -> str:
+    """The name under which a kept column can follow the columns `fields` and not be misread."""
+    is_harmless = (
+        match_columns([*fields, column], {}) == match_columns(fields, {})
+        and column.casefold() not in map(str.casefold, fields)
+        and not (is_vendor_export([column]) or column in OVID_ID_COLUMNS or column.endswith(_KEPT_MARK))
+    )
+    return column if is_harmless else column + _KEPT_MARK
+
+
+def kept_names(header: Sequence[str], kept: Sequence[int]) -> list[str]:
+    """The header, with the mark of `exported_name` taken off the `kept` columns unless two would clash."""
+    plain = {index: header[index].removesuffix(_KEPT_MARK) for index in kept}
+    if len(set(plain.values())) < len(plain):
+        return list(header)
+    return [plain.get(index, name) for index, name in enumerate(header)]

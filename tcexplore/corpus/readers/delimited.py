@@ -23,7 +23,7 @@ _WEB_OF_SCIENCE = Layout(re.compile(r"([A-Z][A-Z0-9])(?: |$)(.*)"), re.compile(r
 _DELIMITERS = "\t,;|"
 _LONGEST_HEADER_CELL = 60
 # A spreadsheet export puts a quote before text that could pass for a formula, or wraps a number as ="123".
-_FORMULA_GUARD = re.compile(r"""^'(?=[=+\-@])|^="(.*)"$""")
+_FORMULA_GUARD = re.compile(r"""^'(?='*[=+\-@])|^="(.*)"$""")
 
 # One list of references can pass the module's limit of 128 KB. The setting is only to be had process-wide.
 csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES))

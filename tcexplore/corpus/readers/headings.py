@@ -108,7 +108,7 @@ def separate_keywords(
     parsed = [parse_heading(term, mesh) for term in terms]
     all_known = all(_is_nlm_name(one, mesh) or _is_nlm_entry_term(one, mesh) for one in parsed)
     if not (any(_shows_indexing(one, mesh) for one in parsed) or (from_medline and all_known)):
-        return (), tuple(term.lstrip("*") for term in terms)
+        return (), tuple(term.lstrip("* ") for term in terms)
     headings, keywords = [], []
     for term, heading in zip(terms, parsed, strict=True):
         # An old name has become an entry term, but so have single words that authors like, such as "Elderly".
@@ -116,7 +116,7 @@ def separate_keywords(
         if renamed or _is_nlm_name(heading, mesh) or _is_qualified(heading):
             headings.append(heading)
         else:
-            keywords.append(term.lstrip("*"))
+            keywords.append(term.lstrip("* "))
     return merged(headings), tuple(keywords)
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from tcexplore.corpus.readers.columns import ESSENTIAL_FIELDS, UnknownColumnsError
+from tcexplore.corpus.readers.columns import ESSENTIAL_FIELDS, UnknownColumnsError, column_key
 from tcexplore.corpus.readers.headings import merged, parse_heading
 from tcexplore.corpus.readers.items import Item, Skipped, unless_empty
 from tcexplore.corpus.readers.json_stream import BROKEN, LIST_KEYS, json_values
-from tcexplore.corpus.readers.rows import Cell, RowReader
+from tcexplore.corpus.readers.rows import Cell, RowReader, cell_text
 from tcexplore.corpus.readers.text_file import TextFile
 from tcexplore.corpus.record import Heading, Qualifier, Record
 from tcexplore.mesh.vocabulary import Mesh
@@ -33,13 +33,14 @@ def read_json(file: TextFile, chosen: Mapping[str, str], mesh: Mesh, skip_broken
             if not isinstance(one, dict):
                 yield Skipped("broken JSON" if one is BROKEN else "not a JSON object", f"line {line:,}")
                 continue
-            fields = {**one.pop("extra"), **one} if isinstance(one.get("extra"), dict) else one
+            kept = one.pop("extra") if isinstance(one.get("extra"), dict) else {}
+            fields = one | _chosen_among(kept, one, chosen)
             _add_heading_details(fields)
             reader = reader_for(tuple(fields))
             if ESSENTIAL_FIELDS.intersection(reader.positions):
                 recognised = True
             first = first or fields
-            yield unless_empty(_record(fields, reader, mesh), f"line {line:,}")
+            yield unless_empty(_record(fields, kept, reader, mesh), f"line {line:,}")
     if first.keys() & _NCBI_REPLY_KEYS and not recognised:
         raise file.error("it is a reply from NCBI's E-utilities, not an export. Fetch the records as XML.")
     if first and not recognised:
@@ -64,9 +65,17 @@ def _add_heading_details(fields: dict[str, Any]) -> None:
         fields["mesh"] = [by_name.get(name, {"name": name}) for name in map(_as_text, names)]
 
 
-def _record(fields: dict[str, Any], reader: RowReader, mesh: Mesh) -> Record:
+def _chosen_among(kept: dict[str, Any], fields: dict[str, Any], chosen: Mapping[str, str]) -> dict[str, Any]:
+    """Take out of `kept` the columns that the user chose as fields. No other is one, whatever its name."""
+    wanted = {column_key(column) for column in chosen.values() if column and column not in fields}
+    return {name: kept.pop(name) for name in list(kept) if column_key(name) in wanted and name not in fields}
+
+
+def _record(fields: dict[str, Any], kept: dict[str, Any], reader: RowReader, mesh: Mesh) -> Record:
     values = list(fields.values())
     record = reader.record(list(map(_as_cell, values)))
+    texts = {_as_text(name): cell_text(_as_cell(value)) for name, value in kept.items()}
+    record.extra = {name: text for name, text in texts.items() if text} | record.extra
     headings = values[reader.positions["mesh"]] if "mesh" in reader.positions else None
     if headings and isinstance(headings, list) and all(isinstance(one, dict) for one in headings):
         record.headings = merged(_heading(one, mesh) for one in headings)

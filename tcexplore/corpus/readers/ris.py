@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from tcexplore.corpus.placeholders import without_placeholders
 from tcexplore.corpus.readers.headings import parse_headings, separate_keywords
 from tcexplore.corpus.readers.items import Item, unless_empty
 from tcexplore.corpus.readers.tagged import Entry, Layout, read_entries
@@ -75,13 +76,15 @@ def read_endnote_tagged(file: TextFile, mesh: Mesh) -> Iterator[Item]:
 
 def _record(entry: Entry, mesh: Mesh) -> Record:
     origin = origin_of(_databases(entry))
-    headings, keywords = _headings_and_keywords(entry, origin, mesh)
+    is_ours = _is_our_export(entry)
+    headings, keywords = _as_exported(entry, mesh) if is_ours else _headings_and_keywords(entry, origin, mesh)
+    title, abstract = entry.first("TI", "T1", "CT", "BT"), " ".join(entry.values("AB") or entry.values("N2"))
     return Record(
         pmid=_pmid(entry, origin),
         doi=find_doi(entry.first("DO", "DI")) or _linked_doi(entry),
-        title=without_markup(entry.first("TI", "T1", "CT", "BT")),
-        abstract=vendor_abstract(" ".join(entry.values("AB") or entry.values("N2"))),
-        authors=tuple(entry.lines("AU") or entry.lines("A1")),
+        title=title if is_ours else without_markup(title),
+        abstract=abstract if is_ours else vendor_abstract(abstract),
+        authors=without_placeholders(entry.lines("AU") or entry.lines("A1")),
         journal=entry.first("JF", "T2", "JO", "JA", "J2", "J1", "SO"),
         year=next(filter(None, map(find_year, entry.values("PY", "Y1", "DA"))), None),
         volume=entry.first("VL"),
@@ -95,14 +98,25 @@ def _record(entry: Entry, mesh: Mesh) -> Record:
     )
 
 
+def _is_our_export(entry: Entry) -> bool:
+    """Ours always has MH, names no database, and repeats the headings as its first keywords."""
+    listed = entry.lines("MH")
+    return "MH" in entry.fields and "DB" not in entry.fields and entry.lines("KW")[: len(listed)] == listed
+
+
+def _as_exported(entry: Entry, mesh: Mesh) -> tuple[tuple[Heading, ...], tuple[str, ...]]:
+    listed = entry.lines("MH")
+    return parse_headings(listed, mesh), tuple(entry.lines("KW")[len(listed) :])
+
+
 def _headings_and_keywords(
     entry: Entry, origin: Origin, mesh: Mesh
 ) -> tuple[tuple[Heading, ...], tuple[str, ...]]:
     terms = [term.strip() for line in entry.lines("KW") for term in line.split(";") if term.strip()]
     if origin is Origin.OWN_VOCABULARY:
-        return (), tuple(term.lstrip("*") for term in terms)
+        return (), tuple(term.lstrip("* ") for term in terms)
     if listed := entry.lines("MH"):
-        return parse_headings(listed, mesh), tuple(term.lstrip("*") for term in terms if term not in listed)
+        return parse_headings(listed, mesh), tuple(term.lstrip("* ") for term in terms if term not in listed)
     return separate_keywords(terms, mesh, from_medline=origin is Origin.MEDLINE)
 
 

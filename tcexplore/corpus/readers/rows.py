@@ -1,9 +1,12 @@
 """From one row of a table, or one JSON object, to a record."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
-from tcexplore.corpus.readers.columns import is_vendor_export, match_columns
+from tcexplore.corpus.placeholders import MISSING_VALUES, without_placeholders
+from tcexplore.corpus.readers.columns import OVID_ID_COLUMNS, is_vendor_export, kept_names, match_columns
 from tcexplore.corpus.readers.headings import parse_headings, separate_keywords, split_at_commas
 from tcexplore.corpus.readers.ris import Origin, origin_of
 from tcexplore.corpus.readers.values import (
@@ -26,7 +29,6 @@ _SEPARATORS = re.compile(r"[;|\n]")
 _PRINTED_LIST = re.compile(r"""(?:\[|c\()\s*(?:['"].*['"])?\s*[\])]""", re.DOTALL)
 _QUOTED_ITEM = re.compile(r"""(['"])(.*?)\1\s*(?:,|[\])]$)""", re.DOTALL)
 _NAME_AND_INITIALS = re.compile(r"\S.* [A-ZÀ-Þ][A-ZÀ-Þ.-]*")
-_MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "-"})
 
 
 class RowReader:
@@ -34,11 +36,11 @@ class RowReader:
 
     def __init__(self, header: Sequence[str], chosen: Mapping[str, str], mesh: Mesh) -> None:
         self.positions = match_columns(header, chosen)
-        self._header = header
         self._others = [index for index in range(len(header)) if index not in self.positions.values()]
+        self._names = kept_names(header, self._others)
         self._from_vendor = is_vendor_export(header)
         self._mesh = mesh
-        self._ovid_id = [header.index(tag) for tag in ("DB", "UI") if tag in header]
+        self._ovid_id = [header.index(tag) for tag in OVID_ID_COLUMNS if tag in header]
 
     def record(self, row: Sequence[Cell]) -> Record:
         cells = {field: row[index] for field, index in self.positions.items() if _is_given(row[index])}
@@ -55,7 +57,7 @@ class RowReader:
             doi=find_doi(text("doi")),
             title=without_markup(text("title")) if self._from_vendor else text("title"),
             abstract=(vendor_abstract if self._from_vendor else abstract_text)(text("abstract")),
-            authors=_authors(cells.get("authors", "")),
+            authors=without_placeholders(_authors(cells.get("authors", ""))),
             journal=text("journal"),
             year=find_year(text("year")),
             volume=text("volume"),
@@ -74,7 +76,7 @@ class RowReader:
             for one in ("pmid", "doi", "year")
             if one in cells and not getattr(record, one)
         ]
-        extra = ((self._header[index], _as_text(row[index], "; ")) for index in self._others + unread)
+        extra = ((self._names[index], cell_text(row[index])) for index in self._others + unread)
         record.extra = {column: value for column, value in extra if value}
         return record
 
@@ -92,15 +94,36 @@ class RowReader:
         return texts
 
 
+def cell_text(cell: Cell) -> str:
+    """What is kept of a cell that is no field."""
+    return _as_text(cell, "; ")
+
+
+def list_cell(items: Sequence[str], *, of_authors: bool = False) -> str:
+    """A cell that reads as these items: with semicolons between them, or as JSON if those mislead."""
+    text = "; ".join(items)
+    is_plain = text not in MISSING_VALUES and (_authors if of_authors else _as_items)(text) == tuple(items)
+    return text if is_plain else json.dumps(items, ensure_ascii=False)
+
+
 def _is_given(cell: Cell) -> bool:
-    return bool(cell) and (isinstance(cell, list) or cell.strip() not in _MISSING)
+    return bool(cell) and (isinstance(cell, list) or cell.strip() not in MISSING_VALUES)
 
 
 def _as_text(cell: Cell, separator: str) -> str:
     return one_line(cell if isinstance(cell, str) else separator.join(cell))
 
 
+def _as_list(cell: Cell) -> Cell:
+    """The items of a cell that holds a JSON list of texts, else the cell."""
+    if isinstance(cell, str) and cell.startswith('["'):
+        with suppress(ValueError, RecursionError, AttributeError):
+            return [item.encode(errors="replace").decode() for item in json.loads(cell)]
+    return cell
+
+
 def _as_items(cell: Cell) -> tuple[str, ...]:
+    cell = _as_list(cell)
     if isinstance(cell, str):
         printed = _PRINTED_LIST.fullmatch(cell.strip())
         cell = [item for _, item in _QUOTED_ITEM.findall(printed[0])] if printed else _SEPARATORS.split(cell)
@@ -108,7 +131,7 @@ def _as_items(cell: Cell) -> tuple[str, ...]:
 
 
 def _authors(cell: Cell) -> tuple[str, ...]:
-    names = _as_items(cell)
+    names = _as_items(cell := _as_list(cell))
     if isinstance(cell, str) and len(names) == 1:
         if len(pairs := names[0].split(" and ")) > 1 and all(one.count(",") == 1 for one in pairs):
             return tuple(pairs)  # As Rayyan and BibTeX write them.
