@@ -15,8 +15,6 @@ from tcexplore.workspace.shelf import SAMPLE, Entry
 from tcexplore.workspace.tasks.corpora import IMPORT, IMPORT_MODEL
 from tcexplore.workspace.uploads import start_upload_job
 
-# The server holds an upload in memory. The command line streams files of any size.
-MAX_UPLOAD_MEGABYTES = 1000
 _ROUND = "upload-round"
 
 
@@ -26,7 +24,6 @@ def import_form(into: Entry | None = None) -> None:
         "Exported citations",
         accept_multiple_files=True,
         key=_key("exports"),
-        max_upload_size=MAX_UPLOAD_MEGABYTES,
         label_visibility="collapsed",
     )
     if not uploads:
@@ -39,9 +36,7 @@ def import_form(into: Entry | None = None) -> None:
 
 
 def model_form() -> None:
-    upload = st.file_uploader(
-        "A model file", key=_key("model"), max_upload_size=MAX_UPLOAD_MEGABYTES, label_visibility="collapsed"
-    )
+    upload = st.file_uploader("A model file", key=_key("model"), label_visibility="collapsed")
     if upload and st.button("Import the model", type="primary"):
         with errors_as_notices():
             _start(
