@@ -7,15 +7,17 @@ import zipfile
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from isal import igzip
 from isal.igzip_lib import IsalError
 
 from tcexplore.errors import InputError
+from tcexplore.files import limits
 
 GB = 1 << 30
 # BioASQ's whole training set, the largest file in the field, is under 30 GB unpacked.
@@ -26,6 +28,7 @@ ALWAYS_UNPACKED_BYTES = GB // 4
 MAX_RECORD_BYTES = 32 << 20
 MAX_NESTING = 3
 HEAD_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 18
 
 _GZIP = b"\x1f\x8b"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -53,6 +56,7 @@ class PlainFile:
     name: str
     head: bytes
     stream: IO[bytes]
+    counts: limits.Counts
 
     @property
     def is_office_document(self) -> bool:
@@ -61,12 +65,30 @@ class PlainFile:
     def error(self, cause: str, place: str = "") -> InputError:
         return file_error(self.name, cause, place)
 
+    def blocks(self) -> Iterator[bytes]:
+        return iter(partial(self.stream.read, BLOCK_BYTES), b"")
+
+    def past_limit(self, cause: str, place: str = "") -> InputError:
+        return self.error(f"{cause}. Check that this is an export of citations.", place)
+
     def record_too_large(self, place: str) -> InputError:
-        return self.error(
-            f"one record is larger than the limit of {MAX_RECORD_BYTES >> 20} MB. Check that this is an "
-            "export of citations.",
-            place,
-        )
+        return self.past_limit(f"one record is larger than the limit of {MAX_RECORD_BYTES >> 20} MB", place)
+
+    def too_many_parts(self, parts: str, place: str) -> InputError:
+        cause = f"one record has more than the limit of {limits.MAX_RECORD_PARTS:,} {parts}"
+        return self.past_limit(cause, place)
+
+    def too_many_columns(self, place: str) -> InputError:
+        return self.past_limit(f"it has more than the limit of {limits.MAX_COLUMNS:,} columns", place)
+
+    def count_lines(self, lines: int) -> None:
+        """Refuses a file whose lines or rows far outnumber its records."""
+        self.counts.lines += lines
+        if self.counts.lines > limits.FREE_LINES + limits.LINES_PER_RECORD * self.counts.records:
+            raise self.error(
+                f"it has more than the limit of {limits.FREE_LINES:,} lines or rows that hold no record. "
+                "Remove them, or export the citations again."
+            )
 
 
 @dataclass(slots=True)
@@ -75,6 +97,7 @@ class _Allowance:
 
     limit: int
     used: list[int]
+    counts: limits.Counts = field(default_factory=limits.Counts)
 
     def check(self, name: str, depth: int, size: int) -> None:
         if self.used[depth] + size > self.limit:
@@ -147,17 +170,17 @@ def _unpack(source: IO[bytes], name: str, allowance: _Allowance, depth: int) -> 
     if depth > MAX_NESTING:
         raise file_error(name, "it is packed inside too many archives. Unpack it first.")
     guarded = _Guarded(source, name, allowance, depth)
-    file = PlainFile(name, guarded.head, io.BufferedReader(guarded, 1 << 16))
+    file = PlainFile(name, guarded.head, io.BufferedReader(guarded, 1 << 16), allowance.counts)
     if file.head.startswith(_GZIP):
         with igzip.open(file.stream) as unpacked:
             yield from _unpack(unpacked, name, allowance, depth + 1)
     elif file.head.startswith(_ZIP) and depth == 0 and source.seekable():
-        yield from _unzip(PlainFile(name, file.head, source), allowance, depth)
+        yield from _unzip(replace(file, stream=source), allowance, depth)
     elif file.head.startswith(_ZIP):
         # A zip's directory is at its end, so it has to be read from something that can seek.
-        with TemporaryFile() as copy:
+        with SpooledTemporaryFile(ALWAYS_UNPACKED_BYTES) as copy:
             shutil.copyfileobj(file.stream, copy)
-            yield from _unzip(PlainFile(name, file.head, copy), allowance, depth)
+            yield from _unzip(replace(file, stream=copy), allowance, depth)
     else:
         yield file
 
@@ -165,9 +188,11 @@ def _unpack(source: IO[bytes], name: str, allowance: _Allowance, depth: int) -> 
 def _unzip(file: PlainFile, allowance: _Allowance, depth: int) -> Iterator[PlainFile]:
     try:
         with zipfile.ZipFile(file.stream) as archive:
+            _count_files(file, len(archive.infolist()))
             entries = sorted(filter(_is_content, archive.infolist()), key=lambda entry: entry.filename)
             allowance.check(file.name, min(depth + 1, MAX_NESTING), sum(entry.file_size for entry in entries))
             if _OFFICE_PARTS.intersection(archive.namelist()):
+                _check_tags(file, archive)
                 file.stream.seek(0)
                 yield file
                 return
@@ -182,6 +207,32 @@ def _unzip(file: PlainFile, allowance: _Allowance, depth: int) -> Iterator[Plain
         raise file.error(f"the zip archive is cut short or damaged. {_GET_IT_AGAIN}", "its end") from error
     except NotImplementedError as error:
         raise file.error("the archive is packed in an unusual way. Unpack it first.") from error
+
+
+def _count_files(file: PlainFile, files: int) -> None:
+    file.counts.files += files
+    if file.counts.files > limits.MAX_ARCHIVE_FILES:
+        raise file.error(
+            f"the archive holds more than the limit of {limits.MAX_ARCHIVE_FILES:,} files. Split it."
+        )
+
+
+def _check_tags(file: PlainFile, document: zipfile.ZipFile) -> None:
+    """Counting an Office document's tags is far quicker than parsing them, and takes no memory."""
+    packed = sum(entry.compress_size for entry in document.infolist())
+    left = limit = limits.FREE_OFFICE_TAGS + limits.OFFICE_TAGS_PER_BYTE * packed
+    for entry in document.infolist():
+        try:
+            with document.open(entry) as part:
+                while left >= 0 and (block := part.read(BLOCK_BYTES)):
+                    left -= block.count(b"<")
+        except (*_DAMAGE, EOFError, RuntimeError):
+            continue  # The document's reader says so, if it needs this part.
+    if left < 0:
+        raise file.error(
+            f"it has more than {limit:,} XML tags, the limit for an Office file of its size. Save it as CSV "
+            "or as plain text."
+        )
 
 
 def _is_content(entry: zipfile.ZipInfo) -> bool:

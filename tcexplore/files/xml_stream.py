@@ -1,22 +1,22 @@
 """Stream the records of a large XML file in flat memory. No DTD or entity is ever fetched."""
 
-import codecs
 import html
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
+from chardet import EncodingEra
 from lxml import etree
 from lxml.etree import _Element as Element
 
+from tcexplore.files.decoding import UndecodableError, decoded
+from tcexplore.files.limits import MAX_RECORD_PARTS
 from tcexplore.files.unpack import MAX_RECORD_BYTES, PlainFile
 from tcexplore.files.xml_text import ATTRIBUTES
 
-_BLOCK_BYTES, _LARGEST_BLOCK_BYTES = 1 << 18, 1 << 22
 _PROLOG_BYTES = 1 << 15
+_LONGEST_READ = 1 << 22
 _NOTHING_FETCHED = {"resolve_entities": False, "load_dtd": False, "no_network": True}
-_ENCODING = re.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 # Either may hold what looks like a tag. One that is not yet closed runs to the end of the text.
 _COMMENT_OR_CDATA = re.compile(r"<!--.*?(?:(-->)|\Z)|<!\[CDATA\[(.*?)(?:(]]>)|\Z)", re.DOTALL)
 _ROOT = re.compile(
@@ -54,9 +54,10 @@ def root_tag(head: bytes) -> str:
 def stream_records(file: PlainFile, tags: Collection[str]) -> Iterator[XmlRecord]:
     """Each element with one of these tags. They must not lie inside one another."""
     opening = re.compile(rf"<({'|'.join(tags)}){ATTRIBUTES}(/?)>")
-    source = _CheckedText(file)
+    blocks = _text_blocks(file)
     text, line = "", 1
-    while (block := source.read(len(text))) is not None:
+    # Taking as much again as is already held keeps a long record from being slow.
+    while block := _take(blocks, min(len(text), _LONGEST_READ)):
         text, settled = _without_hidden_markup(text + block)
         counted = done = 0
         while opened := opening.search(text, done, settled):
@@ -66,11 +67,18 @@ def stream_records(file: PlainFile, tags: Collection[str]) -> Iterator[XmlRecord
                 break
             line += text.count("\n", counted, opened.start())
             counted, done = opened.start(), end
-            yield XmlRecord(tag, text[opened.end() : end], line)
+            record = XmlRecord(tag, text[opened.end() : end], line)
+            if _has_too_many_elements(record.content):
+                raise file.too_many_parts("elements", record.place)
+            yield record
         line += text.count("\n", counted, done)
         text = text[done:]
         if len(text) > MAX_RECORD_BYTES:
             raise file.record_too_large(f"the record after line {line:,}")
+
+
+def _has_too_many_elements(xml: str) -> bool:
+    return len(xml) > MAX_RECORD_PARTS and xml.count("<") - xml.count("</") > MAX_RECORD_PARTS
 
 
 class _NoTree:
@@ -80,36 +88,38 @@ class _NoTree:
         pass
 
 
-class _CheckedText:
-    """A file's text, each block of which has been through an XML parser."""
-
-    def __init__(self, file: PlainFile) -> None:
-        self._file = file
-        self._parser = etree.XMLParser(target=_NoTree(), **_NOTHING_FETCHED)
-        self._decoder = codecs.getincrementaldecoder(_encoding(file.head))("replace")
-
-    def read(self, size: int) -> str | None:
-        """None at the end. Asking for as much as is already held keeps a long record from being slow."""
-        block = self._file.stream.read(min(max(size, _BLOCK_BYTES), _LARGEST_BLOCK_BYTES))
-        try:
-            if not block:
-                return self._parser.close()
-            self._parser.feed(block)
-        except etree.XMLSyntaxError as error:
-            fault = error.msg.rsplit(", line", 1)[0].strip()
-            cause = f"the XML is broken ({fault})" if block else "the file is cut short"
-            raise self._file.error(f"{cause}. Download it again.", f"line {error.lineno:,}") from error
-        return self._decoder.decode(block)
+def _checked_blocks(file: PlainFile) -> Iterator[bytes]:
+    """The file's bytes, each block of which has been through an XML parser."""
+    parser = etree.XMLParser(target=_NoTree(), **_NOTHING_FETCHED)
+    at_end = False
+    try:
+        for block in file.blocks():
+            parser.feed(block)
+            yield block
+        at_end = True
+        parser.close()
+    except etree.XMLSyntaxError as error:
+        fault = error.msg.rsplit(", line", 1)[0].strip()
+        cause = "the file is cut short" if at_end else f"the XML is broken ({fault})"
+        raise file.error(f"{cause}. Download it again.", f"line {error.lineno:,}") from error
 
 
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    declared = _ENCODING.match(head)
-    # An encoding that is unknown is left to the parser to complain of.
-    with suppress(LookupError):
-        return codecs.lookup(declared[1].decode() if declared else "utf-8").name
-    return "utf-8"
+def _text_blocks(file: PlainFile) -> Iterator[str]:
+    try:
+        # XML declares its encoding, which may be of any age.
+        yield from decoded(_checked_blocks(file), EncodingEra.ALL)
+    except UndecodableError as error:
+        raise file.error("the XML is not in the encoding that it declares. Download it again.") from error
+
+
+def _take(blocks: Iterator[str], size: int) -> str:
+    """More than `size` characters, unless the file ends first."""
+    taken = []
+    for block in blocks:
+        taken.append(block)
+        if (size := size - len(block)) < 0:
+            break
+    return "".join(taken)
 
 
 def _without_hidden_markup(text: str) -> tuple[str, int]:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from lxml import etree
 
-from tcexplore.files.unpack import PlainFile
+from tcexplore.files.unpack import MAX_RECORD_BYTES, PlainFile
 
 # The abstract is at the front, though a submitted manuscript may have a cover sheet and a title page.
 _PAGES_READ = 5
@@ -58,6 +58,10 @@ def word_text(file: PlainFile) -> str:
     """As it reads with tracked changes accepted."""
     try:
         with zipfile.ZipFile(file.stream) as archive, archive.open(_WORD_BODY) as body:
+            if archive.getinfo(_WORD_BODY).file_size > MAX_RECORD_BYTES:
+                raise file.error(
+                    f"its text is larger than the limit of {MAX_RECORD_BYTES >> 20} MB. Paste its abstract."
+                )
             document = etree.parse(body, etree.XMLParser(resolve_entities=False))
     except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError) as error:
         raise file.error("the Word file is damaged. Save it again, or paste its abstract.") from error

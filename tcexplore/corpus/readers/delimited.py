@@ -10,9 +10,18 @@ from typing import Any
 
 from tcexplore.corpus.readers.items import Item, unless_empty
 from tcexplore.corpus.readers.rows import Cell, RowReader
-from tcexplore.corpus.readers.table import OPENING_ROWS, Row, filled, known_columns, likely_header, read_table
+from tcexplore.corpus.readers.table import (
+    OPENING_ROWS,
+    Row,
+    filled,
+    known_columns,
+    likely_header,
+    read_table,
+    trimmed,
+)
 from tcexplore.corpus.readers.tagged import Layout, read_entries
 from tcexplore.corpus.readers.text_file import TextFile
+from tcexplore.files.limits import MAX_COLUMNS, MAX_RECORD_PARTS
 from tcexplore.files.unpack import MAX_RECORD_BYTES
 from tcexplore.mesh.vocabulary import Mesh
 
@@ -49,7 +58,9 @@ def find_dialect(head: str, chosen: Mapping[str, str]) -> Dialect | None:
 
 def _try_dialect(head: str, delimiter: str, chosen: Mapping[str, str]) -> Dialect:
     quoted = delimiter != "\t" or _quotes_its_cells(head)
-    rows = csv.reader(io.StringIO(head), **_options(delimiter, quoted))
+    rows = (
+        trimmed(cells[:MAX_COLUMNS]) for cells in csv.reader(io.StringIO(head), **_options(delimiter, quoted))
+    )
     opening = [Row("", cells) for cells in islice(filter(filled, rows), OPENING_ROWS)] or [Row("", [""])]
     known = max(known_columns(row.cells, chosen) for row in opening)
     header, *below = (row.cells for row in opening[likely_header(opening) :])
@@ -83,35 +94,48 @@ def read_delimited(file: TextFile, dialect: Dialect, chosen: Mapping[str, str], 
 class _Lines:
     """Feeds the CSV reader, and remembers what is needed to tell whether the file was cut short."""
 
-    def __init__(self, file: TextFile) -> None:
+    def __init__(self, file: TextFile, delimiter: str) -> None:
         self._file = file
+        self._delimiter = delimiter
         self.exhausted = False
         self.last = ""
+        self.row_start = 1
 
     def __iter__(self) -> Iterator[str]:
-        for line in self._file.lines():
+        size = delimiters = 0
+        for number, line in enumerate(self._file.lines(), 1):
+            if number == self.row_start:
+                size = delimiters = 0
+            # Quoted line ends can make one row of many lines, and the reader would hold all its cells.
+            size, delimiters = size + len(line), delimiters + line.count(self._delimiter)
+            if size > MAX_RECORD_BYTES:
+                raise self._file.record_too_large(self.place)
+            if delimiters > MAX_RECORD_PARTS:
+                raise self._file.too_many_parts("separators", self.place)
             self.last = line
             yield line
         self.exhausted = True
 
+    @property
+    def place(self) -> str:
+        return f"line {self.row_start:,}"
+
 
 def _rows(file: TextFile, dialect: Dialect) -> Iterator[Row]:
-    lines = _Lines(file)
+    lines = _Lines(file, dialect.delimiter)
     reader = csv.reader(lines, **_options(dialect.delimiter, dialect.quoted))
-    first_line, widths = 1, (0, 0)
-    try:
-        for cells in reader:
-            if lines.exhausted:
-                cause = (
-                    "a quotation mark is never closed, so the file is cut short or broken. Export it again."
-                )
-                raise file.error(cause, f"line {first_line:,}")
-            if not lines.last.endswith("\n") and filled(cells) and len(cells) < widths[0] == widths[1]:
-                raise file.cut_short(first_line)
-            yield Row(f"line {first_line:,}", [_FORMULA_GUARD.sub(r"\1", cell) for cell in cells])
-            first_line, widths = reader.line_num + 1, (widths[1], len(cells))
-    except csv.Error as error:
-        raise file.record_too_large(f"line {first_line:,}") from error
+    widths = (0, 0)
+    for cells in reader:
+        if lines.exhausted:
+            cause = "a quotation mark is never closed, so the file is cut short or broken. Export it again."
+            raise file.error(cause, lines.place)
+        if len(cells) > MAX_COLUMNS:
+            raise file.too_many_columns(lines.place)
+        if not lines.last.endswith("\n") and filled(cells) and len(cells) < widths[0] == widths[1]:
+            raise file.cut_short(lines.row_start)
+        if "".join(cells).strip():
+            yield Row(lines.place, [_FORMULA_GUARD.sub(r"\1", cell) for cell in trimmed(cells)])
+        lines.row_start, widths = reader.line_num + 1, (widths[1], len(cells))
 
 
 def read_web_of_science(file: TextFile, mesh: Mesh) -> Iterator[Item]:

@@ -11,7 +11,7 @@ from tcexplore.corpus.readers.delimited import (
     read_delimited,
     read_web_of_science,
 )
-from tcexplore.corpus.readers.items import Item
+from tcexplore.corpus.readers.items import Item, Skipped
 from tcexplore.corpus.readers.json_records import read_json
 from tcexplore.corpus.readers.json_stream import JSON_START
 from tcexplore.corpus.readers.ovid import OVID_START, read_ovid_tagged
@@ -27,6 +27,7 @@ from tcexplore.corpus.readers.ris import ENDNOTE_TAGGED, RIS, read_endnote_tagge
 from tcexplore.corpus.readers.text_file import TextFile, as_text
 from tcexplore.corpus.record import Record
 from tcexplore.errors import InputError
+from tcexplore.files.limits import MAX_SKIPPED_IN_A_ROW
 from tcexplore.files.unpack import MAX_RECORD_BYTES, PlainFile
 from tcexplore.files.xml_stream import root_tag
 from tcexplore.mesh.vocabulary import Mesh
@@ -67,6 +68,24 @@ class UnknownFormatError(InputError):
 
 
 def read_plain_file(
+    file: PlainFile, mesh: Mesh, chosen: Mapping[str, str], plain_text: bool
+) -> Iterator[Item]:
+    return _counted(file, _read_by_format(file, mesh, chosen, plain_text))
+
+
+def _counted(file: PlainFile, items: Iterator[Item]) -> Iterator[Item]:
+    skipped = 0
+    for item in items:
+        if not isinstance(item, Skipped):
+            file.counts.records += 1
+            skipped = 0
+        elif (skipped := skipped + 1) > MAX_SKIPPED_IN_A_ROW:
+            cause = f"more than the limit of {MAX_SKIPPED_IN_A_ROW:,} entries in a row are no record"
+            raise file.past_limit(f"{cause} ({item.reason})", item.place)
+        yield item
+
+
+def _read_by_format(
     file: PlainFile, mesh: Mesh, chosen: Mapping[str, str], plain_text: bool
 ) -> Iterator[Item]:
     if file.is_office_document or file.head.startswith(_XLS):

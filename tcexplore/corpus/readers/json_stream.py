@@ -7,6 +7,7 @@ from typing import Any
 
 from tcexplore.corpus.readers.text_file import TextFile
 from tcexplore.errors import InputError
+from tcexplore.files.limits import MAX_COLUMNS, MAX_RECORD_PARTS
 from tcexplore.files.unpack import MAX_RECORD_BYTES
 
 LIST_KEYS = ("articles", "documents", "records", "papers", "results", "items", "data")
@@ -16,7 +17,7 @@ JSON_START = re.compile(rf'\s*(?:\[\s*(?:\{{\s*"|\]\s*$)|\{{\s*"|{_WRAPPER})')
 _LIST_START = re.compile(rf"\s*(?:\[|{_WRAPPER})")
 # What follows the list inside a wrapper, such as a count, is of no use here.
 _LIST_END = re.compile(r'\]\s*(?:\}|,\s*"[^\0]*)?')
-_BETWEEN_VALUES = re.compile(r"[\s,]*")
+_BETWEEN_VALUES = re.compile(r"[\s,]+")
 _REST_OF_LINE = re.compile(".*")
 _READ_AHEAD = 1 << 16
 BROKEN = object()
@@ -34,7 +35,7 @@ def json_values(file: TextFile, skip_broken: bool) -> Iterator[tuple[int, Any]]:
     buffer = _Buffer(file)
     in_list = buffer.skip(_LIST_START)
     while True:
-        buffer.skip(_BETWEEN_VALUES)
+        buffer.skip_all(_BETWEEN_VALUES)
         if buffer.at_end() and in_list:
             raise file.cut_short(buffer.line)
         if buffer.at_end():
@@ -48,8 +49,10 @@ def json_values(file: TextFile, skip_broken: bool) -> Iterator[tuple[int, Any]]:
             except _BrokenValueError:
                 if in_list or not skip_broken:
                     raise
-                buffer.skip(_REST_OF_LINE)
+                buffer.skip_all(_REST_OF_LINE)
                 value = BROKEN
+            if isinstance(value, dict) and len(value) > MAX_COLUMNS:
+                raise file.too_many_columns(f"line {line:,}")
             yield line, value
 
 
@@ -75,6 +78,11 @@ class _Buffer:
             self._advance(found.end())
         return bool(found)
 
+    def skip_all(self, pattern: re.Pattern[str]) -> None:
+        """For a pattern whose match may go on past the buffer."""
+        while self.skip(pattern) and self._position == len(self._text) and self._top_up():
+            pass
+
     def decode(self) -> Any:
         while True:
             try:
@@ -82,12 +90,11 @@ class _Buffer:
             except json.JSONDecodeError as error:
                 line = self.line + self._text.count("\n", self._position, error.pos)
                 # An error near the end of the buffer may only mean that the value goes on.
-                may_go_on = error.msg.startswith("Unterminated") or len(self._text[error.pos :].strip()) < 8
+                may_go_on = error.msg.startswith("Unterminated") or len(self._text[error.pos :].strip()) < 9
                 if not may_go_on:
                     cause = f"the JSON is broken ({error.msg.removesuffix(' at')}). Mend or remove this line."
                     raise _BrokenValueError(str(self._file.error(cause, f"line {line:,}"))) from error
-                if len(self._text) - self._position > MAX_RECORD_BYTES:
-                    raise self._file.record_too_large(f"line {self.line:,}") from error
+                self._check_size(len(self._text))
                 if not self._top_up():
                     raise _BrokenValueError(str(self._file.cut_short(self.line))) from error
             except (RecursionError, ValueError) as error:
@@ -95,10 +102,16 @@ class _Buffer:
                     "this JSON is no citation. Remove it.", f"line {self.line:,}"
                 ) from error
             else:
-                if end - self._position > MAX_RECORD_BYTES:
-                    raise self._file.record_too_large(f"line {self.line:,}")
+                self._check_size(end)
                 self._advance(end)
                 return value
+
+    def _check_size(self, end: int) -> None:
+        size = end - self._position
+        if size > MAX_RECORD_BYTES:
+            raise self._file.record_too_large(f"line {self.line:,}")
+        if size > MAX_RECORD_PARTS and self._text.count(",", self._position, end) > MAX_RECORD_PARTS:
+            raise self._file.too_many_parts("commas", f"line {self.line:,}")
 
     def _advance(self, position: int) -> None:
         self.line += self._text.count("\n", self._position, position)

@@ -7,6 +7,7 @@ from tcexplore.corpus.readers.items import Item, Skipped
 from tcexplore.corpus.readers.text_file import TextFile
 from tcexplore.corpus.readers.values import parse_pmid
 from tcexplore.corpus.record import Record
+from tcexplore.files.limits import MAX_RECORD_PARTS
 from tcexplore.mesh.vocabulary import Mesh
 
 _LABEL = re.compile(r"\b(?:PMIDs?|PubMed IDs?)\b\s*:?|\bOR\b", re.IGNORECASE)
@@ -22,7 +23,7 @@ def _words(line: str) -> list[str]:
         return []
     if parse_pmid(line.strip().strip('"')):
         return [line.strip().strip('"')]
-    return list(filter(None, _SEPARATORS.split(_LABEL.sub(" ", line))))
+    return list(filter(None, _SEPARATORS.split(_LABEL.sub(" ", line), MAX_RECORD_PARTS + 1)))
 
 
 def is_pmid_list(head: str) -> bool:
@@ -38,7 +39,12 @@ def is_pmid_list(head: str) -> bool:
 def read_pmid_list(file: TextFile, _mesh: Mesh) -> Iterator[Item]:
     started = False
     for number, line in enumerate(file.lines(), 1):
-        pmids = list(map(parse_pmid, _words(line)))
+        if line.isspace():
+            continue
+        words = _words(line)
+        if len(words) > MAX_RECORD_PARTS:
+            raise file.too_many_parts("words", f"line {number:,}")
+        pmids = list(map(parse_pmid, words))
         started = started or any(pmids)
         for pmid in pmids if started else ():
             yield Record(pmid=pmid) if pmid else Skipped("not a PMID", f"line {number:,}")

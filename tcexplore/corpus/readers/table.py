@@ -22,6 +22,7 @@ OPENING_ROWS = 40
 _PREVIEW_ROWS = 5
 _LONGEST_COLUMN_NAME = 80
 _SHORTEST_PROSE = 8
+_WIDEST_KEPT = 256
 
 
 class Row(NamedTuple):
@@ -30,7 +31,13 @@ class Row(NamedTuple):
 
 
 def filled(cells: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+    return len(list(filter(None, map(str.strip, cells))))
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    """Without the thousands of empty cells that follow a row if someone has formatted all of its columns."""
+    is_padded = len(cells) > _WIDEST_KEPT and not any(cells[_WIDEST_KEPT:])
+    return cells[:_WIDEST_KEPT] if is_padded else cells
 
 
 def known_columns(cells: Sequence[str], chosen: Mapping[str, str]) -> int:

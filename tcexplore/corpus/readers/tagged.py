@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from tcexplore.corpus.readers.text_file import TextFile
 from tcexplore.corpus.readers.values import one_line
+from tcexplore.files.limits import MAX_RECORD_PARTS
 from tcexplore.files.unpack import MAX_RECORD_BYTES
 
 _TAG_WIDTH = 6
@@ -64,9 +65,11 @@ def read_entries(file: TextFile, layout: Layout) -> Iterator[Entry]:
     """Text between records, such as a search history or Ovid's numbers and links, is passed over."""
     entry: Entry | None = None
     open_field: list[str] = []
-    size = number = 0
+    size = parts = number = 0
     usual_tags: set[str] | None = None
     for number, line in enumerate(file.lines(), 1):
+        if line == "\n":
+            continue
         if not line[:_TAG_WIDTH].isascii():
             line = line[:_TAG_WIDTH].translate(_AS_TYPED) + line[_TAG_WIDTH:]
         tagged = layout.field.match(line)
@@ -81,11 +84,13 @@ def read_entries(file: TextFile, layout: Layout) -> Iterator[Entry]:
             if entry and entry.fields:
                 usual_tags = set(entry.fields) if usual_tags is None else usual_tags & set(entry.fields)
                 yield entry
-            entry, open_field, size = Entry(number), [], 0
+            entry, open_field, size, parts = Entry(number), [], 0, 0
         if entry is None:
             continue
         if (size := size + len(line)) > MAX_RECORD_BYTES:
             raise file.record_too_large(entry.place)
+        if (parts := parts + 1 + line.count(";")) > MAX_RECORD_PARTS:
+            raise file.too_many_parts("lines and separators", entry.place)
         if layout.footer and line.startswith(layout.footer):
             open_field = []
         elif not tagged:

@@ -1,77 +1,105 @@
-"""A file as text, in the encoding it was saved in."""
+"""A file as lines of text."""
 
 import io
 import re
 from collections.abc import Iterator
-from typing import IO
-
-import charset_normalizer
+from itertools import chain
 
 from tcexplore.errors import InputError
-from tcexplore.files.unpack import HEAD_BYTES, MAX_RECORD_BYTES, PlainFile
+from tcexplore.files.decoding import UndecodableError, decoded
+from tcexplore.files.limits import MAX_RECORD_PARTS
+from tcexplore.files.unpack import MAX_RECORD_BYTES, PlainFile
 
-# The first that fits is taken: left to judge by looks, a detector garbles accents in short files.
-_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_HEAD_CHARACTERS = 1 << 18
 # Joining exports with `cat` or `copy` leaves byte-order marks and DOS's end-of-file mark inside.
-_MARKS = "\ufeff\x1a"
+_MARKS = re.compile("^[\ufeff\x1a]+|[\ufeff\x1a]+\\Z", re.MULTILINE)
+_SEPARATORS = ",;|\t"
+
+
+class _BinaryError(Exception):
+    pass
 
 
 class TextFile:
     """`head` is the start of the text, to recognise it by. Every kind of line end reads as "\\n"."""
 
-    def __init__(self, file: PlainFile, encoding: str) -> None:
+    def __init__(self, file: PlainFile) -> None:
         self._file = file
-        self._encoding = encoding
         self.name = file.name
         self.error = file.error
         self.record_too_large = file.record_too_large
-        head = self._decoder(io.BytesIO(file.head[: HEAD_BYTES >> 2]), "replace").read()
-        self.head = head.strip(_MARKS)
+        self.too_many_parts = file.too_many_parts
+        self.too_many_columns = file.too_many_columns
+        self._rest = self._read()
+        self._opening: list[str] = []
+        self.head = self._take_head()
 
     def blocks(self) -> Iterator[str]:
-        """Lines with their ends; a line over the record limit comes in several pieces."""
-        stream = self._decoder(self._file.stream, "surrogateescape")
-        number = 1
-        try:
-            while block := stream.readline(MAX_RECORD_BYTES):
-                if not block.isascii() and _UNDECODED.search(block):
-                    raise self._undecodable(number)
-                yield block.strip(_MARKS).replace("\0", "")
-                number += block.endswith("\n")
-        except UnicodeError as error:
-            raise self._undecodable(number) from error
+        """The text, cut anywhere. It can be read once."""
+        return chain(self._opening, self._rest)
 
     def lines(self) -> Iterator[str]:
-        for number, line in enumerate(self.blocks(), 1):
-            if len(line) >= MAX_RECORD_BYTES:
+        """Lines with their ends."""
+        unended: list[str] = []
+        number, size = 1, 0
+        for block in self.blocks():
+            start, line_end, rest = block.partition("\n")
+            unended.append(start + line_end)
+            if (size := size + len(start)) >= MAX_RECORD_BYTES:
                 raise self.record_too_large(f"line {number:,}")
-            yield line
+            if line_end:
+                yield self._joined(unended, number)
+                lines = io.StringIO(rest).readlines()
+                unended = [lines.pop()] if lines and not rest.endswith("\n") else []
+                number, size = number + 1 + len(lines), sum(map(len, unended))
+                yield from lines
+                self._file.count_lines(1 + len(lines))
+        if size:
+            yield self._joined(unended, number)
 
     def cut_short(self, line: int) -> InputError:
         return self.error("the file is cut short inside a record. Export it again.", f"line {line:,}")
 
-    def _decoder(self, stream: IO[bytes], errors: str) -> io.TextIOWrapper:
-        return io.TextIOWrapper(stream, self._encoding, errors)
+    def _joined(self, pieces: list[str], number: int) -> str:
+        line = "".join(pieces)
+        if len(line) > MAX_RECORD_PARTS and sum(map(line.count, _SEPARATORS)) > MAX_RECORD_PARTS:
+            raise self.too_many_parts("separators", f"line {number:,}")
+        return line
 
-    def _undecodable(self, line: int) -> InputError:
-        cause = "the text is cut short or changes its encoding here. Save it as UTF-8, or export it again."
-        return self.error(cause, f"line {line:,}")
+    def _take_head(self) -> str:
+        head, size = "", 0
+        for block in self._rest:
+            self._opening.append(block)
+            head = block if head.isspace() else head + block
+            if len(head) >= _HEAD_CHARACTERS and not head.isspace():
+                break
+            if (size := size + len(block)) > MAX_RECORD_BYTES:
+                raise self._file.past_limit(
+                    f"its first {MAX_RECORD_BYTES >> 20} MB, the limit of a record, are blank"
+                )
+        return head[:_HEAD_CHARACTERS]
+
+    def _read(self) -> Iterator[str]:
+        line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+        line, is_text = 1, False
+        try:
+            for block in decoded(self._file.blocks()):
+                block = line_ends.decode(block.replace("\0", ""))
+                line, is_text = line + block.count("\n"), True
+                yield _MARKS.sub("", block) if "\ufeff" in block or "\x1a" in block else block
+        except UndecodableError as error:
+            if not is_text:
+                raise _BinaryError from error
+            cause = (
+                "the text is cut short or changes its encoding here. Save it as UTF-8, or export it again."
+            )
+            raise self.error(cause, f"line {line:,}") from error
+        yield line_ends.decode("", final=True)
 
 
 def as_text(file: PlainFile) -> TextFile | None:
     """None if the file is binary."""
-    sample = file.head
-    if len(sample) == HEAD_BYTES:
-        # Not in the middle of a character, in UTF-8 or in UTF-16.
-        end = next((end for end in range(len(sample), 0, -2) if sample[end - 1] < 0x80), len(sample))
-        sample = sample[:end]
-    # A threshold above 1 stops tables and formulas from being taken for noise.
-    matches = charset_normalizer.from_bytes(
-        sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    )
-    if not matches:
+    try:
+        return TextFile(file)
+    except _BinaryError:
         return None
-    text = TextFile(file, min((match.encoding for match in matches), key=_ENCODINGS.index))
-    return None if len(_CONTROL.findall(text.head)) * 200 > len(text.head) else text

@@ -3,7 +3,7 @@
 import io
 import warnings
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from struct import error as struct_error
@@ -15,11 +15,15 @@ from openpyxl.utils.escape import unescape
 
 from tcexplore.corpus.readers.columns import UnknownColumnsError
 from tcexplore.corpus.readers.items import Item, Skipped
-from tcexplore.corpus.readers.table import Row, read_table
+from tcexplore.corpus.readers.table import Row, read_table, trimmed
+from tcexplore.files.limits import MAX_COLUMNS, MAX_SHEET_ROWS
 from tcexplore.files.unpack import PlainFile
 from tcexplore.mesh.vocabulary import Mesh
 
-Sheet = tuple[str, Iterable[Iterable[object]]]
+Sheet = tuple[str, Iterable[Sequence[object]]]
+
+# Passing over an empty row, or an empty cell, takes this much less time than reading a line.
+_EMPTY_ROWS_TO_A_LINE, _CELLS_TO_A_LINE = 8, 64
 
 # Neither library has one error for "this is no workbook". SyntaxError covers their XML parsers.
 _UNREADABLE = (
@@ -45,17 +49,29 @@ def read_workbook(file: PlainFile, chosen: Mapping[str, str], mesh: Mesh) -> Ite
 
 
 def _sheets(file: PlainFile) -> Iterator[tuple[str, Iterator[Row]]]:
-    def rows(title: str, values: Iterable[Iterable[object]]) -> Iterator[Row]:
-        width = 0
-        with _reading(file):
-            for number, row in enumerate(values, 1):
-                cells = list(map(_as_text, row))
-                width = max(width, len(cells))
-                yield Row(f"row {number:,} of sheet {title}", cells + [""] * (width - len(cells)))
-
     with _reading(file):
         for title, values in _xlsx_sheets(file) if file.is_office_document else _xls_sheets(file):
-            yield title, rows(title, values)
+            yield title, _rows(file, title, values)
+
+
+def _rows(file: PlainFile, title: str, values: Iterable[Sequence[object]]) -> Iterator[Row]:
+    width = number = 0
+    with _reading(file):
+        for number, row in enumerate(values, 1):
+            if number > MAX_SHEET_ROWS:
+                raise file.past_limit(
+                    f"it has more than the limit of {MAX_SHEET_ROWS:,} rows", f"sheet {title}"
+                )
+            if not row:
+                continue
+            place = f"row {number:,} of sheet {title}"
+            if len(row) > MAX_COLUMNS:
+                raise file.too_many_columns(place)
+            file.count_lines(1 + len(row) // _CELLS_TO_A_LINE)
+            cells = trimmed(["" if value is None else _as_text(value) for value in row])
+            width = max(width, len(cells))
+            yield Row(place, cells + [""] * (width - len(cells)))
+    file.count_lines(number // _EMPTY_ROWS_TO_A_LINE)
 
 
 @contextmanager
@@ -63,6 +79,8 @@ def _reading(file: PlainFile) -> Iterator[None]:
     try:
         yield
     except _UNREADABLE as error:
+        if "not a valid column name" in str(error):  # openpyxl's words for a column past ZZZ.
+            raise file.too_many_columns("") from error
         raise file.error(
             "it is not an Excel workbook, is damaged, or has a password. Save it as .xlsx or as CSV."
         ) from error
@@ -80,7 +98,7 @@ def _xlsx_sheets(file: PlainFile) -> Iterator[Sheet]:
 
 def _xls_sheets(file: PlainFile) -> Iterator[Sheet]:
     # xlrd logs to standard output unless given somewhere else.
-    workbook = xlrd.open_workbook(file_contents=file.stream.read(), logfile=io.StringIO())
+    workbook = xlrd.open_workbook(file_contents=file.stream.read(), logfile=io.StringIO(), ragged_rows=True)
     for sheet in workbook.sheets():
         yield sheet.name, ([_xls_value(cell, workbook.datemode) for cell in row] for row in sheet.get_rows())
 
@@ -95,4 +113,4 @@ def _as_text(value: object) -> str:
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
     # A carriage return inside a cell is stored as _x000D_.
-    return "" if value is None else unescape(str(value))
+    return unescape(str(value))

@@ -68,7 +68,7 @@ def encoded(encoding):
     ],
 )
 def test_the_same_xml_written_otherwise(rewrite, block, monkeypatch):
-    monkeypatch.setattr("tcexplore.files.xml_stream._BLOCK_BYTES", block)
+    monkeypatch.setattr("tcexplore.files.unpack.BLOCK_BYTES", block)
     assert read(rewrite(article_set(FULL, FULL))) == [EXPECTED] * 2
 
 
