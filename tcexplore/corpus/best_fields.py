@@ -10,7 +10,7 @@ from typing import Any
 
 from tcexplore.corpus.fuller import completes, count_details, covers
 from tcexplore.corpus.placeholders import MISSING_VALUES, is_placeholder
-from tcexplore.corpus.provenance import Copy, looks_like_nlms
+from tcexplore.corpus.provenance import Copy
 from tcexplore.corpus.record import UNDATED, Heading, Record
 
 # Stored corpora hold these bits, so a new field goes at the end.
@@ -75,11 +75,7 @@ def _better(name: str, earlier: Copy, later: Copy) -> Copy:
                 if name == "abstract" and completes(other.record.abstract, nlms.record.abstract)
                 else nlms
             )
-    if covers(name, old, new):
-        return earlier
-    if covers(name, new, old):
-        return later
-    return earlier if looks_like_nlms(earlier.record) and not looks_like_nlms(later.record) else later
+    return earlier if covers(name, old, new) else later
 
 
 def _is_nlms(name: str, copy: Copy) -> bool:

@@ -19,6 +19,7 @@ _CUT_MARK = re.compile(
 # Labels of sections and a closing note make up less than this of an abstract.
 _MUCH_SHORTER = 0.9
 _LETTERS_OF_AN_ENDING = 20
+_LONGEST_SMALL_WORD = 4
 
 
 def covers(field: str, one: Any, other: Any) -> bool:
@@ -48,7 +49,11 @@ def _covers_doi(one: str, other: str) -> bool:
 
 def _covers_title(one: str, other: str) -> bool:
     mine, theirs = read_title(one).key, read_title(other).key
-    return _is_better_written(one, other) if mine == theirs else theirs in mine
+    if mine != theirs:
+        return theirs in mine
+    if _care(one) == _care(other) and _is_title_case(one) != _is_title_case(other):
+        return _is_title_case(other)  # It hides which words are names.
+    return _is_better_written(one, other)
 
 
 def _covers_abstract(one: str, other: str) -> bool:
@@ -67,9 +72,11 @@ def _covers_authors(one: Sequence[str], other: Sequence[str]) -> bool:
     if len(my_names) != len(their_names):
         return len(my_names) > len(their_names)
     my_text, their_text = _letters("".join(mine)), _letters("".join(theirs))
-    return _is_abbreviation(their_text, my_text) and not (
-        my_text == their_text and _is_better_written(" ".join(theirs), " ".join(mine))
-    )
+    if my_text != their_text:
+        return _is_abbreviation(their_text, my_text)
+    # PubMed's "Surname AB" is the style of most of a corpus.
+    my_style, their_style = ((_care(" ".join(names)), "," not in "".join(names)) for names in (mine, theirs))
+    return my_style >= their_style
 
 
 def _covers_journal(one: str, other: str) -> bool:
@@ -110,12 +117,16 @@ def _breaks_off(abstract: str) -> bool:
 
 
 def _is_better_written(one: str, other: str) -> bool:
-    """Of two texts with the same letters, whether only `other` is in capitals or has lost its accents."""
+    """Of two texts with the same letters, whether `other` has only lost case, accents or a full stop."""
+    return _care(one) > _care(other) or one == f"{other}."
 
-    def care(text: str) -> tuple[bool, int]:
-        return not text.isupper(), sum(not letter.isascii() and letter.isalnum() for letter in text)
 
-    return care(one) > care(other)
+def _care(text: str) -> tuple[bool, int]:
+    return not text.isupper(), sum(not letter.isascii() and letter.isalnum() for letter in text)
+
+
+def _is_title_case(title: str) -> bool:
+    return not any(word.islower() for word in title.split() if len(word) > _LONGEST_SMALL_WORD)
 
 
 def _is_abbreviation(short: str, full: str) -> bool:

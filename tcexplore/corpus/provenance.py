@@ -33,11 +33,11 @@ class Copy(NamedTuple):
 def as_copy(record: Record, revision: int, borrowed: int) -> Copy:
     """The copy that a record and its row of a provenance array make."""
     if revision == _UNRECORDED:
-        revision = UNDATED if looks_like_nlms(record) else 0
+        revision = UNDATED if _looks_like_nlms(record) else 0
     return Copy(record, revision, borrowed)
 
 
-def looks_like_nlms(record: Record) -> bool:
+def _looks_like_nlms(record: Record) -> bool:
     """Whether it has a PMID, publication types, a language like "eng" and an author like "Surname AB".
 
     Other databases, and reference managers, rewrite or drop at least one of these.

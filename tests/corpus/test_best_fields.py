@@ -122,6 +122,11 @@ def test_one_import_or_two_and_their_order_make_no_difference():
     assert merged(GOOD, poor) == merged(poor, GOOD) == GOOD
 
 
+def test_of_two_equal_styles_nlms_is_kept():
+    restyled = replace(NLMS, authors=("Müller, A.B.", "Writer, C."), title=NLMS.title.title())
+    assert combined(NLMS, restyled) == combined(restyled, NLMS) == NLMS
+
+
 def test_the_longer_list_of_headings_gains_the_stars_of_the_shorter():
     bare = replace(GOOD, headings=(Heading("D007328", "Insulin"), HUMANS, GLUCOSE))
     assert merged(GOOD, bare).headings == merged(bare, GOOD).headings == (INSULIN, HUMANS, GLUCOSE)
