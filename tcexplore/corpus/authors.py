@@ -19,6 +19,7 @@ _PARTICLES = frozenset({"al", "da", "de", "del", "den", "der", "di", "el", "et",
 _UMLAUT = re.compile(r"(?<=[aou])e|(?<=a)a")  # "Mueller" is "Müller", and "Haakon" is "Håkon".
 PEOPLE_TO_COMPARE = 8
 _SHORTEST_TO_MISSPELL = 6
+_LONGEST_NAME = 200
 
 
 class Person(NamedTuple):
@@ -49,7 +50,7 @@ def authors_agree(one: Sequence[Person], other: Sequence[Person]) -> bool | None
 
 
 def _person(name: str) -> Person:
-    name = plain_letters(_INITIALS.sub("", name)).replace("'", "")
+    name = plain_letters(_INITIALS.sub("", name[:_LONGEST_NAME])).replace("'", "")
     if _GROUP.search(name):
         return Person(frozenset(), frozenset())
     return Person(_name_words(name.partition(",")[0]), _name_words(name))

@@ -27,6 +27,8 @@ _BITS = {
 
 def combine(earlier: Copy, later: Copy) -> Copy:
     """One copy with the better value of each field, and with the user's columns of both."""
+    if earlier == later:
+        return earlier
     sources = {name: _better(name, earlier, later) for name in _BITS}
     if earlier.record.is_predicted or later.record.is_predicted:
         sources["indexing_method"] = sources["headings"]

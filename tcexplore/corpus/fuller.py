@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from rapidfuzz.distance import LCSseq
-
 from tcexplore.corpus.authors import named_authors
 from tcexplore.corpus.pages import read_pages
 from tcexplore.corpus.record import Heading
@@ -130,7 +128,8 @@ def _is_title_case(title: str) -> bool:
 
 
 def _is_abbreviation(short: str, full: str) -> bool:
-    return LCSseq.similarity(short, full, score_cutoff=len(short)) == len(short)
+    remaining = iter(full)
+    return all(letter in remaining for letter in short)
 
 
 def _letters(text: str) -> str:
