@@ -10,6 +10,7 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
+from tcexplore.corpus.author_names import surname_first
 from tcexplore.corpus.readers.columns import exported_name
 from tcexplore.corpus.readers.json_records import HEADING_DETAILS
 from tcexplore.corpus.readers.rows import list_cell
@@ -113,7 +114,7 @@ def _ris_fields(record: Record) -> list[tuple[str, str]]:
     """The tags under which EndNote and Zotero keep a record that they got from PubMed."""
     return [
         ("TI", record.title),
-        *(("AU", _surname_first(author)) for author in record.authors),
+        *(("AU", surname_first(author)) for author in record.authors),
         ("T2", record.journal),
         ("PY", str(record.year or "")),
         ("VL", record.volume),
@@ -130,14 +131,6 @@ def _ris_fields(record: Record) -> list[tuple[str, str]]:
         ("DP", record.pmid and "NLM"),
         ("UR", record.pmid and f"https://pubmed.ncbi.nlm.nih.gov/{record.pmid}/"),
     ]
-
-
-def _surname_first(author: str) -> str:
-    """PubMed's "Author AB" as "Author, A.B.", or a reference manager would take AB for the surname."""
-    surname, _, initials = author.rpartition(" ")
-    if surname and "," not in author and initials.isalpha() and initials.isupper() and len(initials) <= 3:
-        return f"{surname}, {'.'.join(initials)}."
-    return author
 
 
 def _medline_notation(heading: Heading) -> str:

@@ -65,5 +65,5 @@ def _record(entry: Entry, mesh: Mesh) -> Record:
         publication_types=entry.values("PT"),
         headings=headings,
         substances=tuple(map(substance_name, entry.values("RN"))) if from_medline else (),
-        keywords=tuple(keyword.lstrip("*") for keyword in (*entry.lines("KW", "KF"), *other_terms)),
+        keywords=tuple(keyword.lstrip("* ") for keyword in (*entry.lines("KW", "KF"), *other_terms)),
     )

@@ -50,6 +50,6 @@ def _record(entry: Entry, mesh: Mesh) -> Record:
         publication_types=entry.values("PT"),
         headings=parse_headings(entry.values("MH"), mesh),
         substances=tuple(map(substance_name, entry.values("RN"))),
-        keywords=tuple(keyword.lstrip("*") for keyword in entry.values("OT")),
+        keywords=tuple(keyword.lstrip("* ") for keyword in entry.values("OT")),
         nlm_revision=nlm_revision(entry.first("LR")),
     )

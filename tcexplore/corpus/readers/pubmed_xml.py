@@ -35,7 +35,7 @@ _parts = finder(
 )
 _pmids, _article_ids, _locations = finder("PMID"), finder("ArticleId"), finder("ELocationID")
 _sections = finder("AbstractText")
-_names = finder("LastName", "Initials", "CollectiveName")
+_names = finder("LastName", "Initials", "Suffix", "CollectiveName")
 _years = finder("Year", "MedlineDate")
 _date_parts = finder("Year", "Month", "Day")
 _page_numbers = finder("MedlinePgn", "StartPage", "EndPage")
@@ -124,7 +124,7 @@ def _located_doi(xml: str) -> str:
 def _authors(author_list: str) -> tuple[str, ...]:
     names: list[str] = []
     for tag, _, content in _names(author_list):
-        if tag == "Initials" and names:
+        if tag in ("Initials", "Suffix") and names:
             names[-1] += f" {content}"
         else:
             names.append(content)

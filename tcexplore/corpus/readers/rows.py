@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from tcexplore.corpus.author_names import split_authors
 from tcexplore.corpus.placeholders import MISSING_VALUES, without_placeholders
 from tcexplore.corpus.readers.columns import OVID_ID_COLUMNS, is_vendor_export, kept_names, match_columns
 from tcexplore.corpus.readers.headings import parse_headings, separate_keywords, split_at_commas
@@ -28,7 +29,6 @@ _SEPARATORS = re.compile(r"[;|\n]")
 # How pandas and R write a list into a cell.
 _PRINTED_LIST = re.compile(r"""(?:\[|c\()\s*(?:['"].*['"])?\s*[\])]""", re.DOTALL)
 _QUOTED_ITEM = re.compile(r"""(['"])(.*?)\1\s*(?:,|[\])]$)""", re.DOTALL)
-_NAME_AND_INITIALS = re.compile(r"\S.* [A-ZÀ-Þ][A-ZÀ-Þ.-]*")
 
 
 class RowReader:
@@ -132,13 +132,4 @@ def _as_items(cell: Cell) -> tuple[str, ...]:
 
 def _authors(cell: Cell) -> tuple[str, ...]:
     names = _as_items(cell := _as_list(cell))
-    if isinstance(cell, str) and len(names) == 1:
-        if len(pairs := names[0].split(" and ")) > 1 and all(one.count(",") == 1 for one in pairs):
-            return tuple(pairs)  # As Rayyan and BibTeX write them.
-        # PubMed and Embase put only commas between names; elsewhere a comma follows a surname.
-        parts = tuple(names[0].split(", "))
-        if _NAME_AND_INITIALS.fullmatch(parts[0]):
-            return (
-                parts if parts[0].endswith(".") and len(parts) > 1 else (*parts[:-1], parts[-1].rstrip("."))
-            )
-    return names
+    return split_authors(names[0]) if isinstance(cell, str) and len(names) == 1 else names
