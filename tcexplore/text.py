@@ -34,6 +34,10 @@ _ACCENTS_AND_SOFT_HYPHEN = dict.fromkeys([*range(0x300, 0x370), 0xAD])
 _TRADEMARKS = dict.fromkeys(map(ord, "™℠"), " ")
 _FOLDED = _GREEK | _HYPHENS | _ACCENTS_AND_SOFT_HYPHEN
 
+ON_THE_LINE = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾₀₁₂₃₄₅₆₇₈₉₊₋", "0123456789+-()0123456789+-")
+_SCRIPT = re.compile(f"[{''.join(map(chr, ON_THE_LINE))}]")
+_EXPONENT = re.compile(r"[⁺⁻⁰¹²³⁴-⁹](?<=\d.)[⁰¹²³⁴-⁹]*(?<![⁺⁻])")
+
 # Inner hyphens and a closing plus belong to a name (mcf-7, cd34+); the plus of "+/-" does not.
 _TOKEN = re.compile(r"[^\W_]+(?:-[^\W_]+)*(?:\+(?!/-))?")
 
@@ -42,12 +46,17 @@ Spellings = tuple[list[str], sparse.csr_array]
 """Every distinct token of some texts, and a texts × tokens count matrix."""
 
 
+def with_carets(text: str) -> str:
+    """Superscripts and subscripts as people type them: Ca²⁺ as Ca2+, but 10⁵ as 10^5."""
+    return _EXPONENT.sub(r"^\g<0>", text).translate(ON_THE_LINE) if _SCRIPT.search(text) else text
+
+
 def _raw_tokens(text: str) -> list[str]:
     if text.isascii():
         return _TOKEN.findall(text.lower())
-    return _TOKEN.findall(
-        unicodedata.normalize("NFKD", text.translate(_TRADEMARKS)).lower().translate(_FOLDED)
-    )
+    # Or "10⁵-fold" would become the word "105-fold".
+    text = _EXPONENT.sub(" ", text).translate(_TRADEMARKS)
+    return _TOKEN.findall(unicodedata.normalize("NFKD", text).lower().translate(_FOLDED))
 
 
 def _is_word(token: str) -> bool:

@@ -5,7 +5,7 @@ import re
 _SUFFIX = r"(?:[JS]n?r|\d(?:st|nd|rd|th|d)|I{2,3}|IV|VI{0,2})\.?"
 _INITIALS = r"[A-ZÀ-Þ][A-ZÀ-Þ.-]*"
 _NAME_AND_INITIALS = re.compile(rf"\S.* {_INITIALS}(?:,? {_SUFFIX})?")
-_ONLY_INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.?[ -]?){1,4}")
+_SUFFIX_BEFORE_INITIALS = re.compile(rf"[^,]+ {_SUFFIX}, (?:[A-ZÀ-Þ]\.?[ -]?){{1,4}}")
 _COMMA_BETWEEN_NAMES = re.compile(rf", (?!{_SUFFIX}(?:,|$))")
 _SURNAME_FIRST = re.compile(rf"[^,]+(?:, {_SUFFIX})?,[^,]+(?:, {_SUFFIX})?")
 _IS_SUFFIX = re.compile(_SUFFIX).fullmatch
@@ -17,8 +17,7 @@ def split_authors(text: str) -> tuple[str, ...]:
         return tuple(names)  # As Rayyan and BibTeX write them.
     # PubMed and Embase put only commas between names; elsewhere a comma follows a surname.
     first, *others = names = _COMMA_BETWEEN_NAMES.split(text)
-    is_one_person = len(others) == 1 and _ONLY_INITIALS.fullmatch(others[0])  # "Surname III, A. B."
-    if is_one_person or not _NAME_AND_INITIALS.fullmatch(first):
+    if _SUFFIX_BEFORE_INITIALS.fullmatch(text) or not _NAME_AND_INITIALS.fullmatch(first):
         return (text,)
     # PubMed closes the list with a full stop. Embase has one after every initial.
     return tuple(names) if first.endswith(".") and others else (*names[:-1], names[-1].rstrip("."))

@@ -18,9 +18,10 @@ from tcexplore.corpus.stored import Corpus
 from tcexplore.derived import deriving, is_derived
 from tcexplore.errors import StorageError
 from tcexplore.progress import Progress, Step, no_progress
-from tcexplore.text import tokenize
+from tcexplore.text import tokenize, with_carets
 
-_FILE = "index.sqlite"
+# Numbered anew whenever words are spelled otherwise, so that older indexes are made again.
+_FILE = "index-2.sqlite"
 _TOKENIZERS = {"spellings": "unicode61 remove_diacritics 2", "stems": "porter unicode61 remove_diacritics 2"}
 _TITLE_WEIGHT = 3
 _SCORE_SCALE = 10**12
@@ -65,7 +66,7 @@ class TextIndex:
 
 
 def has_text_index(corpus: Corpus) -> bool:
-    return is_derived(_folder(corpus))
+    return (_folder(corpus) / _FILE).is_file() and is_derived(_folder(corpus))
 
 
 def store_text_index(corpus: Corpus, progress: Progress = no_progress) -> None:
@@ -100,8 +101,10 @@ def _folder(corpus: Corpus) -> Path:
 
 
 def _spelled(text: str) -> str:
-    """Greek letters by name, as the model reads them."""
-    return text if text.isascii() else _GREEK_LETTER.sub(lambda letter: "".join(tokenize(letter[0])), text)
+    """Greek letters by name and Ca²⁺ as Ca2+, as the model reads them."""
+    if text.isascii():
+        return text
+    return _GREEK_LETTER.sub(lambda letter: "".join(tokenize(letter[0])), with_carets(text))
 
 
 def _fill(connection: sqlite3.Connection, corpus: Corpus, progress: Progress) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from tcexplore.corpus.stored import Corpus
 from tcexplore.corpus.text_index import text_index, words_of
 from tcexplore.errors import InputError
-from tcexplore.text import STOP_WORDS, stem
+from tcexplore.text import ON_THE_LINE, STOP_WORDS, stem
 
 _TOKEN = re.compile(r'"[^"]*"?|[()]|[^\s()"]+')
 _FIELD_TAG = re.compile(r"\[\s*(tiab|title/abstract)\s*\]", re.IGNORECASE)
@@ -73,6 +73,7 @@ def _combined(scores: np.ndarray | None, operator: str, term: np.ndarray) -> np.
 
 def matches_in(text: str, query: str) -> list[tuple[int, int]]:
     """Where each form of a word of `query` starts and ends."""
+    text, query = text.translate(ON_THE_LINE), query.translate(ON_THE_LINE)
     wanted = [word.lower() for word in words_of(query) if word not in _OPERATORS and word not in STOP_WORDS]
     roots, starts = set(stem(wanted)), tuple(word[:-1] for word in wanted if word.endswith("*"))
     # A stem keeps the first letters of its word, and so few words need stemming.

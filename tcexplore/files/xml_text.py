@@ -9,12 +9,12 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from tcexplore.files.inline_markup import with_scripts_marked, with_scripts_written
+
 ATTRIBUTES = r"""(?=[\s/>])([^>"'/]*+(?:(?:"[^"]*+"|'[^']*+')[^>"'/]*+)*)"""
 _ATTRIBUTE = re.compile(r"""([^\s=]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 _TAG = re.compile(r"""<\?.*?\?>|<[^>"']*+(?:(?:"[^"]*+"|'[^']*+')[^>"']*+)*>""", re.DOTALL)
 _REFERENCE = re.compile(r"&#?\w+;")
-_FORMULA = re.compile(r"<((?:\w+:)?math)[\s>].*?</\1\s*>", re.DOTALL)
-_FORMULA_SOURCE = re.compile(r"<((?:\w+:)?annotation)[\s>].*?</\1\s*>", re.DOTALL)
 
 
 def finder(*tags: str) -> Callable[[str], list[tuple[str, str, str]]]:
@@ -35,8 +35,8 @@ def _values(attributes: str) -> dict[str, str]:
 def plain_text(content: str) -> str:
     """All the text of an element, through any inline markup, on one line."""
     if "<" in content:
-        content = _TAG.sub("", _FORMULA.sub(_flattened, content))
-    if "&" in content:
+        content = with_scripts_written(unescaped(_TAG.sub("", with_scripts_marked(content))))
+    elif "&" in content:
         content = unescaped(content)
     is_one_line = content.isprintable() and "  " not in content
     return content.strip() if is_one_line else " ".join(content.split())
@@ -45,8 +45,3 @@ def plain_text(content: str) -> str:
 def unescaped(text: str) -> str:
     """Only whole references: `html.unescape` alone would also read the "&para" of "&parameter"."""
     return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
-
-
-def _flattened(formula: re.Match[str]) -> str:
-    """MathML is laid out over many lines, and may repeat itself in TeX."""
-    return "".join(map(str.strip, _TAG.split(_FORMULA_SOURCE.sub("", formula[0]))))

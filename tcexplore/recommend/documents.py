@@ -8,7 +8,9 @@ from itertools import islice
 
 from lxml import etree
 
+from tcexplore.files.inline_markup import text_of_runs
 from tcexplore.files.unpack import MAX_RECORD_BYTES, PlainFile
+from tcexplore.files.xml_stream import Element
 
 # The abstract is at the front, though a submitted manuscript may have a cover sheet and a title page.
 _PAGES_READ = 5
@@ -66,9 +68,13 @@ def word_text(file: PlainFile) -> str:
     except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError) as error:
         raise file.error("the Word file is damaged. Save it again, or paste its abstract.") from error
     paragraphs = (
-        "".join(part.text or _IN_WORD_TEXT[part.tag] for part in paragraph.iter(*_IN_WORD_TEXT))
-        for paragraph in document.iter(f"{_WORD}p")
+        text_of_runs(map(_run, paragraph.iter(*_IN_WORD_TEXT))) for paragraph in document.iter(f"{_WORD}p")
     )
     if not (text := "\n\n".join(paragraphs).strip()):
         raise file.error("the Word file has no text. Paste the abstract instead.")
     return text
+
+
+def _run(part: Element) -> tuple[str, str | None]:
+    alignment = part.getparent().find(f"{_WORD}rPr/{_WORD}vertAlign")
+    return part.text or _IN_WORD_TEXT[part.tag], None if alignment is None else alignment.get(f"{_WORD}val")

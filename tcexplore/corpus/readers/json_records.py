@@ -112,7 +112,5 @@ def _as_text(value: Any) -> str:
 
 def _name_in(fields: dict[str, Any]) -> str:
     """What an object for a heading, a journal or a person is called."""
-    names = (
-        fields.get(key) for key in ("name", "descriptor", "term", "family", "given", "suffix", "literal")
-    )
+    names = map(fields.get, ("name", "descriptor", "term", "family", "given", "suffix", "literal"))
     return " ".join(_as_text(name) for name in names if isinstance(name, str))

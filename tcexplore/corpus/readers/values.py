@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from tcexplore.corpus.record import UNDATED
+from tcexplore.files.inline_markup import with_scripts_marked, with_scripts_written
 from tcexplore.files.xml_text import unescaped
 
 _YEAR = re.compile(r"(?<!\d)(1[6-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
@@ -19,7 +20,7 @@ _NO_ABSTRACT = re.compile(
     r"\[?(?:no abstract(?: is)?(?: available)?|abstract not available|#?n/?a|nan|null)\.?\]?\.?", re.I
 )
 # Only tags that publishers use: "p<0.05 and n>3" is not markup.
-_INLINE_MARKUP = re.compile(r"</?(?:i|b|em|strong|sub|sup|inf|italic|bold)>", re.I)
+_INLINE_MARKUP = re.compile(r"</?(?:jats:)?(?:i|b|em|strong|italic|bold)>", re.I)
 _COPYRIGHT = re.compile(
     r"(?<=[.?!)])\s*(?:Copyright\s*(?:©|\(c\)|\d{4})|©|\(c\) \d{4}|\(PsycInfo Database Record).{0,300}$", re.I
 )
@@ -38,7 +39,9 @@ def abstract_text(text: str) -> str:
 
 def without_markup(text: str) -> str:
     """Databases other than PubMed leave the publisher's HTML in."""
-    return unescaped(_INLINE_MARKUP.sub("", text))
+    if "<" not in text:
+        return unescaped(text)
+    return with_scripts_written(unescaped(_INLINE_MARKUP.sub("", with_scripts_marked(text))))
 
 
 def vendor_abstract(text: str) -> str:

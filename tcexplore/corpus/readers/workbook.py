@@ -11,11 +11,13 @@ from zipfile import BadZipFile
 
 import openpyxl
 import xlrd
+from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.utils.escape import unescape
 
 from tcexplore.corpus.readers.columns import UnknownColumnsError
 from tcexplore.corpus.readers.items import Item, Skipped
 from tcexplore.corpus.readers.table import Row, read_table, trimmed
+from tcexplore.files.inline_markup import text_of_runs
 from tcexplore.files.limits import MAX_COLUMNS, MAX_SHEET_ROWS
 from tcexplore.files.unpack import PlainFile
 from tcexplore.mesh.vocabulary import Mesh
@@ -89,7 +91,7 @@ def _reading(file: PlainFile) -> Iterator[None]:
 def _xlsx_sheets(file: PlainFile) -> Iterator[Sheet]:
     # openpyxl warns about styles, which do not matter here.
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        workbook = openpyxl.load_workbook(file.stream, read_only=True, data_only=True)
+        workbook = openpyxl.load_workbook(file.stream, read_only=True, data_only=True, rich_text=True)
     for sheet in workbook.worksheets:
         # Programs other than Excel often state a sheet's size wrongly.
         sheet.reset_dimensions()
@@ -112,5 +114,9 @@ def _as_text(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, CellRichText):
+        value = text_of_runs(
+            (str(run), run.font.vertAlign if isinstance(run, TextBlock) else None) for run in value
+        )
     # A carriage return inside a cell is stored as _x000D_.
     return unescape(str(value))
