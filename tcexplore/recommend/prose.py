@@ -35,6 +35,7 @@ _ABSTRACT_END = re.compile(f"{_KEYWORDS.pattern}|{_INTRODUCTION.pattern}", re.IG
 # What a journal prints above a title: its name with a volume, addresses, dates, and the kind of article.
 _MASTHEAD = re.compile(
     r"""https?:// | www\. | \bdoi\b | © | \bISSN\b | ^contents\ lists\ available
+    | ^(?:\w+\ ){1,3}open\ access$
     | \bvol\.\ ?\d | \bvolume\ \d+\W+(?:issue|no|number)\b
     | \d{4}\)?\ ?[;,]?\ ?\d+\ ?[:(]\ ?e?\d | \d\ \(\d{4}\)\ \d
     | ^(?:\w+\ ){0,3}journal\ (?:of|homepage)\b

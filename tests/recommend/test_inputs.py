@@ -45,7 +45,8 @@ def read(content, name="file"):
         pdf(
             "Journal of Examples 2021; 16: 101-109",
             "DOI: 10.1000/example",
-            "ORIGINAL ARTICLE Open Access",
+            "ORIGINAL ARTICLE",
+            "STUDY PROTOCOL Open Access",
             *WRAPPED_TITLE,
             "A. Author",
             f"Abstract {WRAPPED[0]}",

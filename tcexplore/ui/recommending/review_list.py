@@ -43,7 +43,8 @@ def show_reviews() -> None:
 def offer_deletion(review: OwnReview, label: str) -> None:
     try:
         about = review.summary
-        question = f"Delete “{about.title}”, with its {counted(about.texts, 'text')} and your decisions?"
+        others = f", {counted(about.texts - 1, 'other text')}" if about.texts > 1 else ""
+        question = f"Delete “{about.title}”{others} and your decisions?"
     except StorageError:
         question = "Delete this review, which cannot be read?"
     if deletion_confirmed(label, question, review.token):
