@@ -51,9 +51,12 @@ def test_settings_take_numpys_numbers(workspace):
 
 def test_an_answer_is_numbered_by_rank_and_says_when_the_text_was_cut(workspace):
     recommender = tcexplore.Recommender(workspace, tcexplore.find_model(workspace, "small"), "topic-concept")
-    answer = recommender.for_text(f"{DIABETES_TEXT} " * 200, count=5)
+    answer = recommender.for_text(f"{DIABETES_TEXT} " * 400, count=5)
     assert answer.headings.index.tolist() == [0, 1, 2, 3, 4]
     assert "6,000" in answer.note
+    abstract = f"{DIABETES_TEXT} " * 100 + "Summary: Islets matter."
+    whole = recommender.for_text(abstract.replace(" Summary", "\nSummary"))
+    assert (whole.submission.record.text, whole.note) == (abstract, "")
 
 
 def test_likely_slips_are_named(workspace, model):
