@@ -14,7 +14,7 @@ from tcexplore.mesh.abbreviations import find_definitions
 from tcexplore.mesh.ordinary_words import is_ordinary_use
 from tcexplore.mesh.search import respell
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.text import tokenize
+from tcexplore.text import ON_THE_LINE, tokenize
 
 MAX_TERM_WORDS = 10
 
@@ -77,7 +77,7 @@ class _Senses:
 
 def _split(text: str) -> list[str]:
     """Gap, token, gap, ..., gap."""
-    return (_ASCII_TOKEN if text.isascii() else _TOKEN).split(text)
+    return _ASCII_TOKEN.split(text) if text.isascii() else _TOKEN.split(text.translate(ON_THE_LINE))
 
 
 @lru_cache(maxsize=200_000)

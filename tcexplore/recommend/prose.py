@@ -6,6 +6,7 @@ from itertools import dropwhile
 
 from tcexplore.corpus.record import Record
 from tcexplore.recommend.ensemble.reading import LONGEST_TITLE
+from tcexplore.text import with_carets
 
 # Twice what PubMed takes as an abstract. Anything longer is a whole paper.
 LONGEST_ABSTRACT = 20_000
@@ -58,7 +59,7 @@ def as_record(text: str, *, typeset: bool = False) -> tuple[Record, str]:
     """The record, and a note if any text is left out. `typeset` text is a paper's pages, as in a PDF."""
     text = _TITLE_LABEL.sub("", "\n".join(line.strip() for line in text.strip().splitlines()))
     if typeset:
-        text = _BROKEN_WORD.sub("", unicodedata.normalize("NFKC", text))
+        text = _BROKEN_WORD.sub("", unicodedata.normalize("NFKC", with_carets(text)))
     title, abstract, note = _cut_to_abstract(text, typeset) if typeset or _is_paper(text) else _whole(text)
     return Record(title=_unwrapped(title), abstract=_unwrapped(abstract)), note
 

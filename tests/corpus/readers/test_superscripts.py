@@ -9,8 +9,10 @@ from tcexplore.corpus.readers import read_file
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.stored import Corpus
 from tcexplore.corpus.text_search import matches_in, search_text
+from tcexplore.mesh.matching import mesh_matcher
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.recommend.inputs import read_submissions
+from tcexplore.recommend.prose import as_record
 from tcexplore.text import tokenize
 from tcexplore.workspace.corpora import store_corpus
 
@@ -117,6 +119,15 @@ def test_the_model_reads_names_as_typed_and_no_false_numbers():
     assert tokenize("Ca²⁺ CD4⁺ ¹⁸F-FDG CO₂ a 10⁵-fold rise, 10⁻⁶M") == tokenize(
         "Ca2+ CD4+ 18F-FDG CO2 fold rise"
     )
+
+
+def test_typeset_text_loses_its_ligatures_but_not_its_exponents():
+    assert as_record("We ﬁnd 10⁵ cells.", typeset=True)[0].text == "We find 10^5 cells."
+
+
+def test_a_heading_is_found_whether_or_not_its_digits_are_raised_or_lowered():
+    find = mesh_matcher(builtin_mesh()).find
+    assert find("Vitamin B₁₂ and carbon-¹³") == find("Vitamin B12 and carbon-13") != []
 
 
 def test_search(workspace):
