@@ -18,16 +18,18 @@ from tcexplore.workspace.topic_names import (
 )
 from tcexplore.workspace.unfinished import short_digest
 
+_MOST_NAMED = 10
+
 
 def unmatched_notice(entry: Entry) -> None:
     if names := unmatched_names(entry.folder):
         notice(
             Markup("No topic here matches {} from before the last training: {}. {}.").format(
                 counted(len(names), "name"),
-                joined((f"“{one.name}”" for one in names), ", "),
+                joined((f"“{one.name}”" for one in names[:_MOST_NAMED]), ", ")
+                + " and others" * (len(names) > _MOST_NAMED),
                 link("They are kept on the Topics page", "topics", model=entry.id),
             ),
-            "warning",
         )
 
 

@@ -19,7 +19,7 @@ from tcexplore.workspace.topic_names import (
 
 _WORDS_SHOWN = 8
 # The likeness below which a topic is not even worth suggesting.
-_NEAR = 0.5
+_NEAR = 0.7
 
 
 def check_names_readable(model_folder: Path) -> None:

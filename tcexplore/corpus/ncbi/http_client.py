@@ -28,15 +28,18 @@ def http_client(service: Service) -> httpx.AsyncClient:
 
 def _certificates() -> ssl.SSLContext:
     """Those that the system trusts, and those that the user names."""
-    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    if path := os.environ.get(CERTIFICATES_VARIABLE):
-        try:
-            context.load_verify_locations(path)
-        except OSError as error:
-            raise SettingsError(
-                f"{CERTIFICATES_VARIABLE} names {path}, which is not a readable file of PEM (Base-64) "
-                "certificates. Correct it, or unset it."
-            ) from error
+    if not (path := os.environ.get(CERTIFICATES_VARIABLE)):
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    # OpenSSL reads such a file alike on every platform. It adds the system's store, except macOS's keychain.
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.load_default_certs()
+    try:
+        context.load_verify_locations(path)
+    except OSError as error:
+        raise SettingsError(
+            f"{CERTIFICATES_VARIABLE} names {path}, which is not a readable file of PEM (Base-64) "
+            "certificates. Correct it, or unset it."
+        ) from error
     return context
 
 

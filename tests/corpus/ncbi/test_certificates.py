@@ -23,7 +23,12 @@ from tcexplore.errors import SettingsError
 def hospital(ncbi, monkeypatch, tmp_path, request):
     """The file of the authority that signed PubMed's certificate, which is for localhost unless told."""
     authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert(getattr(request, "param", "localhost")).configure_cert(context)
+    certificate = authority.issue_cert(getattr(request, "param", "localhost"))
+    # The authority's own is sent too: Wine 8, unlike Windows, accepts a chain that ends in no root at all.
+    (tmp_path / "server.pem").write_bytes(
+        certificate.private_key_and_cert_chain_pem.bytes() + authority.cert_pem.bytes()
+    )
+    context.load_cert_chain(tmp_path / "server.pem")
     authority.cert_pem.write_to_path(tmp_path / "hospital.pem")
     ncbi.add(themed_records(8))
     monkeypatch.delenv(CERTIFICATES_VARIABLE, raising=False)
@@ -47,6 +52,13 @@ def test_an_unknown_authority_is_explained_and_is_sent_nothing(ncbi, hospital):
 def test_a_named_file_is_trusted(hospital, monkeypatch):
     monkeypatch.setenv(CERTIFICATES_VARIABLE, str(hospital))
     assert count() == 8
+
+
+def test_a_named_file_does_not_vouch_for_other_authorities(hospital, monkeypatch):
+    trustme.CA().cert_pem.write_to_path(hospital)
+    monkeypatch.setenv(CERTIFICATES_VARIABLE, str(hospital))
+    with pytest.raises(NetworkError, match="does not trust the certificate"):
+        count()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a test would have to change the real store")
