@@ -21,6 +21,7 @@ def run_json(run: Run) -> dict[str, Any]:
     return {
         "name": run.entry.name,
         **{fact: run.manifest[fact] for fact in facts},
+        "mesh_tree_year": run.manifest.get("mesh_tree_year", run.manifest["mesh_year"]),
         "labels": len(run.key.labels),
         "mean_labels": run.key.mean_labels(),
         "methods": {result.name: _method_json(result, run.key) for result in run.results},

@@ -61,7 +61,7 @@ def store_heading_details(corpus: Corpus, progress: Progress = no_progress) -> N
 
 
 def _folder(corpus: Corpus) -> Path:
-    return corpus.folder / "heading_details"
+    return corpus.folder / f"heading_details{corpus.renaming.digest}"
 
 
 def _read(corpus: Corpus, progress: Progress) -> sparse.csr_array:

@@ -34,6 +34,10 @@ def to_records(table: pa.Table | pa.RecordBatch) -> list[Record]:
     return [_record(row) for row in table.to_pylist()]
 
 
+def to_headings(rows: Iterable[dict[str, Any]]) -> tuple[Heading, ...]:
+    return tuple(map(_heading, rows))
+
+
 def extra_columns(batches: Iterable[pa.RecordBatch]) -> list[str]:
     """The columns that imported tables had beyond a citation's own, in the order first met."""
     return list(dict.fromkeys(name for batch in batches for name in batch["extra"].keys.unique().to_pylist()))
@@ -41,7 +45,7 @@ def extra_columns(batches: Iterable[pa.RecordBatch]) -> list[str]:
 
 def _record(row: dict[str, Any]) -> Record:
     row |= {name: tuple(row[name]) for name in _TEXT_LISTS}
-    row |= {"headings": tuple(map(_heading, row["headings"])), "extra": dict(row["extra"])}
+    row |= {"headings": to_headings(row["headings"]), "extra": dict(row["extra"])}
     return Record(**row)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,12 @@ import pyarrow.parquet as pq
 from scipy import sparse
 
 from tcexplore.corpus.record import Record
+from tcexplore.corpus.renaming import Renaming
 from tcexplore.corpus.schema import SCHEMA, to_records
+from tcexplore.corpus.spellings import INDEX, other_spellings, read_names
 from tcexplore.corpus.writer import part_name
 from tcexplore.errors import NotFoundError
+from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.storage import load_sparse, verified_manifest
 
 # A paper with no PMID goes by its row, which a version never changes.
@@ -26,19 +30,30 @@ def paper_key(pmid: str, row: int) -> str:
 
 
 class Corpus:
-    """Papers are numbered by row. `manifest` has their counts, years, origin and fingerprint."""
+    """Papers are numbered by row. Their headings are as `mesh` has them or, without one, as they were stored.
 
-    def __init__(self, folder: Path) -> None:
+    A mended heading that the stored index lacks gets a column after all the stored ones, so the columns
+    that a model refers to are the same under any MeSH.
+    """
+
+    def __init__(self, folder: Path, mesh: Mesh | None = None) -> None:
         self.folder = folder
-        self.manifest = verified_manifest(folder, "corpus")
-        self._part_starts = np.cumsum([0, *self.manifest["part_sizes"]])
+        self._sealed = verified_manifest(folder, "corpus")
+        self._part_starts = np.cumsum([0, *self._sealed["part_sizes"]])
         self._footers: dict[int, pq.FileMetaData] = {}
+        index = dict(read_names(folder / INDEX))
+        self.renaming = (
+            Renaming(index)
+            if mesh is None
+            else Renaming.of(index, other_spellings(folder, self._sealed), self._sealed["mesh_year"], mesh)
+        )
 
     def __getstate__(self) -> dict[str, object]:
-        """A cluster's worker reads the same folder, so nothing that was read from it has to travel."""
+        """A cluster's worker reads the same folder, so neither its papers nor MeSH have to travel."""
         return {
             "folder": self.folder,
-            "manifest": self.manifest,
+            "renaming": self.renaming,
+            "_sealed": self._sealed,
             "_part_starts": self._part_starts,
             "_footers": {},
         }
@@ -51,18 +66,39 @@ class Corpus:
             yield from to_records(batch)
 
     @cached_property
-    def headings(self) -> pd.DataFrame:
-        """`name` and `papers` by descriptor id, in the column order of `paper_headings`."""
-        table = pd.read_parquet(self.folder / "headings.parquet").set_index("ui")
-        return table.assign(papers=np.diff(self.heading_papers.indptr))
+    def manifest(self) -> dict[str, Any]:
+        """The papers' counts, years and origin, and the fingerprint of what was stored."""
+        if not self.renaming.mends:
+            return self._sealed
+        had, has = (np.diff(one.indptr) > 0 for one in (self.stored_paper_headings, self.paper_headings))
+        gained = self.take(np.flatnonzero(has & ~had), ["pmid", "abstract"])
+        complete = gained.filter((pc.field("pmid") != "") & (pc.field("abstract") != ""))
+        completable = self._sealed["completable"] - len(complete)
+        return self._sealed | {"with_mesh": int(has.sum()), "completable": completable}
 
     @cached_property
-    def paper_headings(self) -> sparse.csr_array:
+    def headings(self) -> pd.DataFrame:
+        """`name` and `papers` by descriptor id, in the column order of `paper_headings`."""
+        names = pd.Series(self.renaming.names, dtype="str", name="name").rename_axis("ui")
+        return names.to_frame().assign(papers=np.diff(self.heading_papers.indptr))
+
+    @cached_property
+    def stored_paper_headings(self) -> sparse.csr_array:
+        """Without mends, and so the same under any MeSH: what a model of this version learns from."""
         return load_sparse(self.folder, "paper_headings")
 
     @cached_property
+    def paper_headings(self) -> sparse.csr_array:
+        if not self.renaming.mends:
+            return self.stored_paper_headings
+        blocks = [self.renaming.paper_headings(batch["headings"]) for batch in self.batches(["headings"])]
+        return sparse.vstack(blocks, format="csr")
+
+    @cached_property
     def heading_papers(self) -> sparse.csr_array:
-        return load_sparse(self.folder, "heading_papers")
+        if not self.renaming.mends:
+            return load_sparse(self.folder, "heading_papers")
+        return self.paper_headings.T.tocsr()
 
     def rows_with(self, ids: Sequence[str]) -> np.ndarray:
         """The papers that carry any of these headings."""
@@ -74,7 +110,7 @@ class Corpus:
     def batches(self, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
         for part in range(len(self._part_starts) - 1):
             with self._open(part) as file:
-                yield from file.iter_batches(batch_size=2000, columns=columns)
+                yield from map(self.renaming.rows, file.iter_batches(batch_size=2000, columns=columns))
 
     def column(self, name: str) -> pa.ChunkedArray:
         """One short field of every paper, such as `year` or `journal`."""
@@ -87,7 +123,7 @@ class Corpus:
         pieces = [SCHEMA.empty_table().select(columns)]
         for part in np.unique(parts):
             pieces += self._take_from(part, wanted[parts == part] - self._part_starts[part], columns)
-        return pa.concat_tables(pieces).take(order)
+        return self.renaming.rows(pa.concat_tables(pieces).take(order))
 
     def record(self, row: int) -> Record:
         return to_records(self.take([row]))[0]

@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.schema import SCHEMA, to_table
+from tcexplore.corpus.spellings import INDEX, SPELLINGS, find_other_spellings, write_names
 from tcexplore.corpus.tally import PartSummary, Tally, heading_index, manifest_facts
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.storage import save_sparse, write_manifest
@@ -51,12 +52,11 @@ def write_part(folder: Path, number: int, tables: Iterable[pa.Table]) -> PartSum
 
 def seal_corpus(folder: Path, parts: Sequence[PartSummary], mesh: Mesh, details: Mapping[str, Any]) -> None:
     names, paper_headings = heading_index(parts)
-    current = [mesh[ui].name if ui in mesh else name for ui, name in names.items()]
-    headings = {"ui": pa.array(list(names), pa.string()), "name": pa.array(current, pa.string())}
-    pq.write_table(pa.table(headings), folder / "headings.parquet")
+    write_names(folder / INDEX, [(ui, mesh.name_of(ui, name)) for ui, name in names.items()])
+    write_names(folder / SPELLINGS, find_other_spellings(folder))
     save_sparse(folder, "paper_headings", paper_headings)
     save_sparse(folder, "heading_papers", paper_headings.T)
-    write_manifest(folder, "corpus", {**details, "mesh_year": mesh.year, **manifest_facts(parts)})
+    write_manifest(folder, "corpus", {**details, **mesh.years, **manifest_facts(parts)})
 
 
 def part_name(number: int) -> str:

@@ -108,4 +108,4 @@ def mesh_ontology(mesh: Mesh) -> Ontology:
         Relation.PHARMACOLOGICAL_ACTION: links(lambda descriptor: descriptor.pharmacological_actions),
         Relation.SEE_RELATED: links(lambda descriptor: descriptor.see_related),
     }
-    return Ontology(f"MeSH {mesh.year}", concepts, relations, lambda: mesh_matcher(mesh))
+    return Ontology(mesh.edition, concepts, relations, lambda: mesh_matcher(mesh))

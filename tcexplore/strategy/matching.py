@@ -9,6 +9,7 @@ from tcexplore.corpus.facts import as_mask
 from tcexplore.corpus.heading_details import heading_details
 from tcexplore.corpus.stored import Corpus
 from tcexplore.corpus.text_index import text_index
+from tcexplore.mesh.qualifiers import RETIRED
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.strategy.terms import HeadingTerm, Strategy, Term, TextTerm
 
@@ -74,6 +75,16 @@ def subheading_counts(corpus: Corpus, mesh: Mesh, term: HeadingTerm) -> pd.Serie
     """Papers by subheading code for a term's heading; commonest first, and the unused ones last."""
     entries = heading_details(corpus).of(_ids(mesh, term)).drop_duplicates(["paper", "subheading"])
     return entries["subheading"].value_counts(sort=False).sort_values(ascending=False, kind="stable")
+
+
+def offered_subheadings(corpus: Corpus, mesh: Mesh, term: HeadingTerm) -> pd.Series:
+    """`subheading_counts` for those that NLM allows with the heading, and any that the term has already.
+
+    For a heading that this MeSH lacks, those that papers carry with it count as allowed.
+    """
+    counts = subheading_counts(corpus, mesh, term)
+    allowed = mesh[term.ui].subheadings if term.ui in mesh else set(counts.index[counts > 0]) - RETIRED
+    return counts[counts.index.isin([*allowed, *term.subheadings])]
 
 
 def _ids(mesh: Mesh, term: HeadingTerm) -> list[str]:

@@ -4,6 +4,7 @@ from markupsafe import Markup
 
 from tcexplore.corpus.stored import Corpus
 from tcexplore.model.too_long import describe_too_long, left_out_by
+from tcexplore.mesh.vocabulary import mesh_edition
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import notice
 from tcexplore.ui.session import OpenModel, workspace
@@ -23,8 +24,13 @@ def describe_training(view: OpenModel) -> str:
         f"Model “{view.entry.name}”: {counted(view.model.n_topics, 'topic')} learned on "
         f"{manifest['created'][:10]} from {counted(training['documents'], 'paper')} "
         f"({training['tokens']:,} words) of “{corpus.name}”, version {corpus.version}. "
-        f"Preset {settings['preset']}, {counted(training['sweeps'], 'sweep')}, seed {settings['seed']}, "
-        f"MeSH {manifest['mesh_year']}."
+        f"Preset {settings['preset']}, {counted(training['sweeps'], 'sweep')}, seed {settings['seed']}. "
+        f"The papers were stored under {mesh_edition(manifest)}"
+        + (
+            "."
+            if mesh_edition(manifest) == view.mesh.edition
+            else f", and are shown under {view.mesh.edition}."
+        )
     )
 
 

@@ -56,10 +56,20 @@ def tree_path(mesh: Mesh, tree_number: str) -> Markup:
     )
 
 
+def _why_no_place(mesh: Mesh, ui: str) -> str:
+    if ui not in mesh:
+        return f"MeSH {mesh.year} does not have this heading. NLM has deleted it, or added it later."
+    if mesh.tree_year < mesh.year and ui not in CHECK_TAGS:
+        return Markup("It is newer than the built-in tree, which is of {}. {} to see its place.").format(
+            mesh.tree_year, link("Update MeSH", "pubmed")
+        )
+    return f"It has none in MeSH {mesh.tree_year}."
+
+
 def show_tree(view: OpenModel, ui: str) -> None:
     descriptor = view.mesh.get(ui)
     if descriptor is None or not descriptor.tree_numbers:
-        section("Place in the MeSH tree", f"It has none in MeSH {view.mesh.year}.")
+        section("Place in the MeSH tree", _why_no_place(view.mesh, ui))
         return
     paths = (Markup("<li>{}</li>").format(tree_path(view.mesh, number)) for number in descriptor.tree_numbers)
     section("Place in the MeSH tree", body=Markup('<ul class="tc-paths">{}</ul>').format(joined(paths, "")))

@@ -92,7 +92,7 @@ def _sidebar(views: Sequence[View], current: View) -> None:
     _model_picker(session.model_id())
     write(_menu(views, current))
     caption(
-        f"MeSH {session.workspace().mesh().year} and PubMed data courtesy of the U.S. National Library of "
+        f"{session.workspace().mesh().edition} and PubMed data courtesy of the U.S. National Library of "
         "Medicine, which does not endorse this tool. They may be out of date."
     )
 

@@ -1,16 +1,23 @@
 """Storing and opening a workspace's corpora, the built-in sample among them."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
+
+import numpy as np
 
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.sample import SAMPLE_SIZE, sample_records
+from tcexplore.corpus.selection import in_blocks
 from tcexplore.corpus.stored import Corpus
-from tcexplore.corpus.writer import write_corpus
+from tcexplore.corpus.writer import write_corpus, write_tables
 from tcexplore.errors import SettingsError, StorageError
+from tcexplore.mesh.vocabulary import Mesh, mesh_edition
 from tcexplore.progress import Progress, Step, no_progress
-from tcexplore.storage import DamagedError
+from tcexplore.storage import DamagedError, read_manifest
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.repeated_searches import sources_of
 from tcexplore.workspace.shelf import SAMPLE, Entry, clean_name, require_entry
 
 # The lock held by whatever builds on a corpus's latest version, or takes a corpus away.
@@ -55,9 +62,10 @@ def find_corpus(workspace: Workspace, name: str, progress: Progress = no_progres
 
 
 def open_corpus(entry: Entry) -> Corpus:
+    """With its headings as the workspace's MeSH has them, whichever MeSH it was stored under."""
     require_entry(entry, "corpora", "find_corpus")
     try:
-        return Corpus(entry.folder)
+        return Corpus(entry.folder, mesh_of(entry))
     except DamagedError as error:
         raise StorageError(
             f"The corpus “{entry.name}” is damaged. {error} Restore that folder from a backup, or import "
@@ -65,8 +73,46 @@ def open_corpus(entry: Entry) -> Corpus:
         ) from error
 
 
+def mesh_of(corpus: Entry) -> Mesh:
+    """The MeSH in use in the workspace that holds this corpus."""
+    return Workspace(corpus.folder.parents[2]).mesh()
+
+
+def corpus_counts(entry: Entry) -> dict[str, Any]:
+    """`open_corpus(entry).manifest`, without opening the corpus unless a mend could change its counts."""
+    manifest, mesh = read_manifest(entry.folder, "corpus"), mesh_of(entry)
+    if manifest["with_mesh"] < manifest["records"] and mesh_edition(manifest) != mesh.edition:
+        with suppress(DamagedError):  # Whatever opens it will say so.
+            return _mended_counts(entry, manifest["checksum"], mesh)
+    return manifest
+
+
+def mended_version(workspace: Workspace, entry: Entry, progress: Progress = no_progress) -> Entry:
+    """`entry` or, if MeSH mends any of its headings, a next version that holds the mends.
+
+    A model pins that version, and so keeps all the headings that it learned under any other MeSH.
+    """
+    if not open_corpus(entry).renaming.mends:
+        return entry
+    with workspace.corpora.exclusive(CHANGING), workspace.corpora.draft() as folder:
+        latest, mesh = workspace.corpora.require_id(entry.id), workspace.mesh()
+        corpus = open_corpus(latest)
+        if not corpus.renaming.mends:  # Another training or an import has got there first.
+            return latest
+        tables = map(corpus.take, in_blocks(np.arange(len(corpus)), "Storing the mended headings", progress))
+        sources = [*sources_of(latest), {"kind": "mesh", "year": mesh.year}]
+        write_tables(folder, tables, mesh, {"sources": sources})
+        return workspace.corpora.publish(folder, latest.name, new_version=True)
+
+
 def is_sample(corpus: Corpus) -> bool:
     return corpus.manifest.get("sources") == [{"kind": SAMPLE}]
+
+
+@lru_cache(maxsize=256)
+def _mended_counts(entry: Entry, checksum: str, mesh: Mesh) -> dict[str, Any]:
+    """`checksum` tells a corpus from a deleted one that had its folder."""
+    return Corpus(entry.folder, mesh).manifest
 
 
 def _sample_is_whole(workspace: Workspace) -> bool:

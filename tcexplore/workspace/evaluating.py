@@ -12,6 +12,7 @@ from tcexplore.evaluate.parallel import on_threads
 from tcexplore.evaluate.plan import Plan, plan_evaluation
 from tcexplore.evaluate.results import MethodResult
 from tcexplore.evaluate.settings import EvaluationSettings
+from tcexplore.mesh.vocabulary import mesh_edition
 from tcexplore.parallel import Runner
 from tcexplore.progress import Progress, no_progress
 from tcexplore.storage import (
@@ -74,8 +75,8 @@ def finish_evaluation(
     missing = [contender for contender in run.settings.contenders() if contender.name not in finished]
     if not missing:
         return
-    if workspace.mesh().year != run.manifest["mesh_year"]:
-        raise StorageError(f"“{entry.name}” began with MeSH {run.manifest['mesh_year']}. Start a new run.")
+    if workspace.mesh().edition != mesh_edition(run.manifest):
+        raise StorageError(f"“{entry.name}” began with {mesh_edition(run.manifest)}. Start a new run.")
     plan = plan_evaluation(evaluated_corpus(workspace, run), workspace.mesh(), run.settings)
     with closing(cross_validate(plan, missing, runner or on_threads(), progress)) as results:
         for result in _stored(workspace, entry, results):
@@ -99,7 +100,7 @@ def _store_plan(
     }
     details = {
         "corpus": {"id": source.id, "name": source.name, "version": source.version, **provenance},
-        "mesh_year": plan.space.mesh.year,
+        **plan.space.mesh.years,
         "settings": settings.as_json(),
         "methods": {contender.name: contender.title for contender in settings.contenders()},
         "papers": len(plan.rows),

@@ -13,6 +13,7 @@ from typing import Any
 
 import pandas as pd
 
+from tcexplore.corpus.renaming import with_current_names
 from tcexplore.corpus.stored import Corpus
 from tcexplore.errors import NotFoundError, StorageError
 from tcexplore.evaluate.results import AnswerKey, MethodResult
@@ -110,7 +111,7 @@ def open_run(workspace: Workspace, entry: Entry) -> Run:
         key = AnswerKey(
             load_array(entry.folder / "rows.npy"),
             load_sparse(entry.folder, "truth"),
-            pd.read_parquet(entry.folder / "labels.parquet"),
+            with_current_names(pd.read_parquet(entry.folder / "labels.parquet"), workspace.mesh()),
         )
         stored = {result.name: result.folder for result in finished_methods(workspace, entry)}
         if not stored:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from tcexplore.corpus.record import PREDICTED, Heading, Record
+from tcexplore.corpus.renaming import with_current_names
 from tcexplore.corpus.stored import Corpus
 from tcexplore.errors import SettingsError
 from tcexplore.model.explore.trained import TrainedModel
@@ -25,7 +26,13 @@ from tcexplore.storage import (
     verified_manifest,
     write_manifest,
 )
-from tcexplore.workspace.corpora import check_new_corpus_name, open_corpus, store_corpus
+from tcexplore.workspace.corpora import (
+    check_new_corpus_name,
+    corpus_counts,
+    mesh_of,
+    open_corpus,
+    store_corpus,
+)
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.recommenders import find_ensemble, publish_into
 from tcexplore.workspace.recommending import Recommender
@@ -39,7 +46,7 @@ _AUDIT = "audit.parquet"
 
 def check_indexing(workspace: Workspace, source: Entry, name: str) -> str:
     """The tidied name for the new corpus, or an error before any work starts."""
-    counts = read_manifest(source.folder, "corpus")
+    counts = corpus_counts(source)
     if indexed_papers(counts) == counts["records"]:
         raise SettingsError(f"Every paper of “{source.name}” is indexed already. Audit its indexing instead.")
     return check_new_corpus_name(workspace, name)
@@ -80,11 +87,11 @@ def _with_predictions(
 
 
 def stored_audit(model: TrainedModel, corpus: Entry) -> pd.DataFrame | None:
-    """The table of `audit`; None if there is none yet, or it is damaged."""
+    """The table of `audit`; None if there is none yet, it is damaged, or MeSH now mends other headings."""
     folder = audit_folder(model, corpus)
     with suppress(DamagedError):
-        verified_manifest(folder, "audit")
-        return pd.read_parquet(folder / _AUDIT)
+        if verified_manifest(folder, "audit").get("mends", "") == open_corpus(corpus).renaming.digest:
+            return with_current_names(pd.read_parquet(folder / _AUDIT), mesh_of(corpus))
     return None
 
 
@@ -93,10 +100,11 @@ def find_audit(
 ) -> pd.DataFrame:
     if (table := stored_audit(model, corpus)) is None:
         ensemble = find_ensemble(workspace, model, progress=progress)
-        table = audit(ensemble, model.corpus, open_corpus(corpus), progress)
+        papers = open_corpus(corpus)
+        table = audit(ensemble, model.corpus, papers, progress)
         with workspace.models.draft() as draft:
             table.to_parquet(draft / _AUDIT)
-            write_manifest(draft, "audit", {})
+            write_manifest(draft, "audit", {"mends": papers.renaming.digest})
             publish_into(model, draft, audit_folder(model, corpus))
     return table
 

@@ -53,10 +53,10 @@ def load_mesh(
     file_name: str | None = None,
     progress: Progress = no_progress,
 ) -> MeshChange:
-    """`file_name` is an upload's own. Corpora and models are keyed on descriptor ids, and need no change."""
+    """`file_name` is an upload's own. Stored corpora need no change: they are read under the MeSH in use."""
     with workspace.mesh_shelf.draft() as folder:
         progress(Step("Reading the descriptors"))
-        mesh = _with_builtin_synonyms(read_descriptor_xml(source, year, name=file_name))
+        mesh = _with_builtin_names(read_descriptor_xml(source, year, name=file_name))
         change = _compare(workspace.mesh(), mesh)
         progress(Step("Storing MeSH"))
         write_table(mesh, folder / TABLE)
@@ -72,15 +72,19 @@ def restore_builtin_mesh(workspace: Workspace) -> MeshChange:
     return change
 
 
-def _with_builtin_synonyms(mesh: Mesh) -> Mesh:
-    """The Disease Ontology's names carry over, but for those to which NLM now gives a meaning."""
+def _with_builtin_names(mesh: Mesh) -> Mesh:
+    """Built-in names, former names and synonyms carry over, but for those to which NLM gives a meaning."""
 
-    def with_synonyms(descriptor: Descriptor) -> Descriptor:
-        built_in = builtin_mesh().get(descriptor.ui)
-        names = built_in.synonyms if built_in else ()
-        return replace(descriptor, synonyms=tuple(name for name in names if not mesh.resolve(name)))
+    def unknown(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in names if not mesh.resolve(name))
 
-    return Mesh(map(with_synonyms, mesh), mesh.year)
+    def with_names(descriptor: Descriptor) -> Descriptor:
+        if not (built_in := builtin_mesh().get(descriptor.ui)):
+            return descriptor
+        terms = descriptor.entry_terms + unknown((built_in.name, *built_in.entry_terms))
+        return replace(descriptor, entry_terms=terms, synonyms=unknown(built_in.synonyms))
+
+    return Mesh(map(with_names, mesh), mesh.year)
 
 
 def _compare(old: Mesh, new: Mesh) -> MeshChange:

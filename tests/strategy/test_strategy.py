@@ -7,7 +7,7 @@ from tcexplore.errors import InputError
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.mesh.vocabulary import Descriptor, Mesh
 from tcexplore.model.explore.suggestions import suggest_headings, suggest_words
-from tcexplore.strategy.matching import Matches, subheading_counts, term_matches
+from tcexplore.strategy.matching import Matches, offered_subheadings, subheading_counts, term_matches
 from tcexplore.strategy.syntax import ovid_lines, pubmed_query
 from tcexplore.strategy.terms import MAX_TERMS, HeadingTerm, Strategy, TextTerm
 
@@ -132,3 +132,16 @@ def test_suggestions_find_just_what_they_promise():
     for row in words.itertuples():
         rows = found(row.term)
         assert (len(rows), known[list(rows)].sum()) == (row.papers, row.known)
+
+
+def test_only_allowed_subheadings_are_offered():
+    def offered(term, mesh):
+        return list(offered_subheadings(dated_model().corpus, mesh, term).index)
+
+    mesh = builtin_mesh()
+    insulin = offered(HeadingTerm(INSULIN), mesh)
+    assert (insulin[0], sorted(insulin)) == ("bl", list(mesh[INSULIN].subheadings))
+    assert "su" not in insulin
+    assert "su" in offered(HeadingTerm(INSULIN, subheadings=("su",)), mesh)  # or it could not be removed
+    assert offered(HeadingTerm("D006801"), mesh) == []
+    assert offered(HeadingTerm(INSULIN), MESH) == ["bl"]

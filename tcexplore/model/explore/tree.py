@@ -31,8 +31,8 @@ class CorpusTree:
         if branch in CATEGORIES:
             return CATEGORIES[branch]
         raise NotFoundError(
-            f"MeSH {self._mesh.year} has no branch “{branch}”. Start from the top of the tree, or search for "
-            "a heading by name."
+            f"MeSH {self._mesh.tree_year} has no branch “{branch}”. Start from the top of the tree, or "
+            "search for a heading by name."
         )
 
     def headings(self, branch: str) -> pd.DataFrame:

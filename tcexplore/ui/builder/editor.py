@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from tcexplore.errors import TcexploreError
 from tcexplore.mesh.qualifiers import QUALIFIERS
-from tcexplore.strategy.matching import Matches, ignored_options, subheading_counts, term_matches
+from tcexplore.strategy.matching import Matches, ignored_options, offered_subheadings, term_matches
 from tcexplore.strategy.terms import HeadingTerm, Strategy, Term, TextTerm
 from tcexplore.ui.builder.state import add_links, link_to, term_name
 from tcexplore.ui.links import heading_link, link, link_here
@@ -20,8 +20,6 @@ _OPTIONS = {
     "major": ("Major topic", "Only papers in which it is a main subject"),
     "entry_terms": ("Entry terms", "Also search its name and synonyms in titles and abstracts"),
 }
-# NLM has withdrawn these, so a search for them finds nothing.
-_RETIRED = {"ct", "du", "ma", "ra", "ri", "se", "us", "ut"}
 _ROW = Markup("<tr><td>{}</td>" + '<td class="tc-numeric">{}</td>' * 3 + "</tr>")
 _HEAD = Markup(
     '<tr><th>{}</th><th class="tc-numeric">{}</th><th class="tc-numeric">Corpus</th><th></th></tr>'
@@ -91,7 +89,7 @@ def _options(view: OpenModel, strategy: Strategy, position: int, term: HeadingTe
     key = f"{position}.{term.ui}"
     is_open = st.query_params.get("subheadings_of") == key
     opener = link_here("Done" if is_open else "Subheadings…", subheadings_of=None if is_open else key)
-    offered = subheading_counts(view.corpus, view.mesh, term).drop(list(_RETIRED)) if is_open else {}
+    offered = offered_subheadings(view.corpus, view.mesh, term) if is_open else {}
     for code in offered.keys() if is_open else term.subheadings:
         codes = tuple(sorted({*term.subheadings} ^ {code}))
         text = f"/{QUALIFIERS[code]}" + (f" {offered[code]:,}" if offered.get(code) else "")
@@ -99,7 +97,8 @@ def _options(view: OpenModel, strategy: Strategy, position: int, term: HeadingTe
         switches.append(
             switch(text, "", code in term.subheadings, changed, subheadings_of=key if is_open else None)
         )
-    switches.insert(len(_OPTIONS), Markup('<span class="tc-add">{}</span>').format(opener))
+    if term.subheadings or (descriptor := view.mesh.get(term.ui)) is None or descriptor.subheadings:
+        switches.insert(len(_OPTIONS), Markup('<span class="tc-add">{}</span>').format(opener))
     return joined(switches, "")
 
 

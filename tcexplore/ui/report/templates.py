@@ -20,5 +20,5 @@ _TEMPLATES = Environment(
 
 
 def render(template: str, view: OpenModel, **values: Any) -> str:
-    common = {"version": __version__, "mesh_year": view.mesh.year, "warning": predicted_warning(view.corpus)}
+    common = {"version": __version__, "mesh": view.mesh.edition, "warning": predicted_warning(view.corpus)}
     return _TEMPLATES.get_template(template).render(**common, **values)
