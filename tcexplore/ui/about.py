@@ -3,8 +3,8 @@
 from markupsafe import Markup
 
 from tcexplore.corpus.stored import Corpus
-from tcexplore.model.too_long import describe_too_long, left_out_by
 from tcexplore.mesh.vocabulary import mesh_edition
+from tcexplore.model.too_long import describe_too_long, left_out_by
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import notice
 from tcexplore.ui.session import OpenModel, workspace

@@ -5,7 +5,7 @@ from typing import Any
 
 from tcexplore.errors import SettingsError, StorageError
 from tcexplore.storage import read_manifest, verified_manifest
-from tcexplore.workspace.corpora import CHANGING
+from tcexplore.workspace.corpora import CHANGING, corpus_counts
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs import list_jobs
 from tcexplore.workspace.repeated_searches import sources_of
@@ -18,6 +18,7 @@ def corpus_summary(workspace: Workspace, entry: Entry) -> dict[str, Any]:
     """From the manifest alone. Where that cannot be read, `problem` says why and the counts are None."""
     summary, manifest = _summary(entry, "corpus")
     models = [model.name for model in models_of(workspace, entry)]
+    manifest = manifest and corpus_counts(entry)
     facts = {fact: manifest.get(fact) for fact in _CORPUS_FACTS}
     return summary | facts | {"sources": sources_of(entry) if manifest else None, "models": models}
 
@@ -52,6 +53,8 @@ def describe_source(source: Mapping[str, Any]) -> str:
             return f"NLM's baseline, downloaded on {date}: {', '.join(map(str, files))}"
         case {"kind": "prediction", "date": date, "model": model}:
             return f"Headings for unindexed papers predicted by the model “{model}” on {date}"
+        case {"kind": "mesh", "year": year}:
+            return f"Headings looked up again in MeSH {year}"
         case {"kind": "sample"}:
             return "The built-in sample: PubMed abstracts from the 1970s"
     return ", ".join(map(str, source.values()))

@@ -12,7 +12,7 @@ from tcexplore.model.settings import MAX_SWEEPS, TrainingSettings, check_whole_n
 from tcexplore.progress import Progress, Step, no_progress
 from tcexplore.storage import MANIFEST, DamagedError, read_manifest, sealed_at
 from tcexplore.workspace.checkpoints import checkpoints_of
-from tcexplore.workspace.corpora import find_corpus, open_corpus
+from tcexplore.workspace.corpora import find_corpus, mended_version, open_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.leases import leased
 from tcexplore.workspace.name_carrying import carry_names, check_names_readable, copy_names
@@ -57,7 +57,7 @@ def train_model(
     After an interruption, the same call goes on from the last checkpoint.
     """
     name = check_model_name(workspace, name, corpus, replace=replace)
-    source = find_corpus(workspace, corpus, progress)
+    source = mended_version(workspace, find_corpus(workspace, corpus, progress), progress)
     return _train(
         workspace, source, name, settings, replace, include_titles, progress, (), cluster, names_from
     )
@@ -79,7 +79,8 @@ def open_model(workspace: Workspace, entry: Entry) -> TrainedModel:
         source = pinned_corpus(workspace, entry)
         # Repairing the model rebuilds the sample, but can do nothing for a corpus of the user's.
         return TrainedModel(
-            entry.folder, Corpus(source.folder) if source.id == SAMPLE else open_corpus(source)
+            entry.folder,
+            Corpus(source.folder, workspace.mesh()) if source.id == SAMPLE else open_corpus(source),
         )
     except DamagedError as error:
         raise DamagedModelError(entry, error) from error

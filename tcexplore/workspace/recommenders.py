@@ -17,8 +17,8 @@ from tcexplore.workspace.home import Workspace
 
 
 def ensemble_folder(workspace: Workspace, model: TrainedModel, labels: Labels) -> Path:
-    """Another year's MeSH has other headings to offer, so it gets its own ensemble."""
-    return model.folder / "recommenders" / f"{labels}-mesh{workspace.mesh().year}-v{DESIGN}"
+    """Another MeSH has other headings to offer, so it gets its own ensemble."""
+    return model.folder / "recommenders" / f"{labels}-mesh{workspace.mesh().fingerprint}-v{DESIGN}"
 
 
 def stored_ensemble(workspace: Workspace, model: TrainedModel, labels: Labels) -> Ensemble | None:

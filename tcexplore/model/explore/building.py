@@ -61,7 +61,7 @@ def build_model(
         vocabulary, words = count(skipped)
     _check_enough_text(corpus, words, settings, include_titles, left_out)
     trained = np.diff(words.indptr) > 0
-    headings = emptied(corpus.paper_headings, np.flatnonzero(~trained))
+    headings = emptied(corpus.stored_paper_headings, np.flatnonzero(~trained))
     heading_columns = np.unique(headings.indices)
 
     counts, threads = (words, headings[:, heading_columns]), settings.threads or all_cores()
@@ -87,7 +87,7 @@ def build_model(
         "include_titles": include_titles,
         "more_sweeps": list(more_sweeps),
         "corpus_fingerprint": corpus.manifest["fingerprint"],
-        "mesh_year": corpus.manifest["mesh_year"],
+        **{key: corpus.manifest[key] for key in ("mesh_year", "mesh_tree_year") if key in corpus.manifest},
         "training": {"documents": int(trained.sum()), **_training_figures(estimator), "too_long": left_out},
     }
     write_manifest(folder, "model", {**details, **summary})
@@ -123,10 +123,10 @@ def _uncounted_texts(corpus: Corpus, include_titles: bool, skipped: frozenset[in
 
 
 def _too_long_papers(corpus: Corpus, words: sparse.csr_array) -> list[TooLong]:
-    rows = too_long_rows(words, corpus.paper_headings)
+    rows = too_long_rows(words, corpus.stored_paper_headings)
     papers = corpus.take(rows, ["pmid", "title"]).to_pylist()
     return [
-        too_long(row, paper["pmid"], paper["title"], words[[row]], corpus.paper_headings[[row]])
+        too_long(row, paper["pmid"], paper["title"], words[[row]], corpus.stored_paper_headings[[row]])
         for row, paper in zip(rows, papers, strict=True)
     ]
 
