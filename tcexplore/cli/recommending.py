@@ -133,8 +133,7 @@ def index(
     as_json: AsJson = False,
 ) -> None:
     """Copy a corpus, giving its unindexed papers predicted headings that are marked as such."""
-    from tcexplore.storage import read_manifest
-    from tcexplore.workspace.corpora import find_corpus
+    from tcexplore.workspace.corpora import corpus_counts, find_corpus
     from tcexplore.workspace.home import Workspace
     from tcexplore.workspace.indexing import index_corpus
     from tcexplore.workspace.models import find_model
@@ -145,7 +144,7 @@ def index(
         entry = index_corpus(
             workspace, find_model(workspace, model, progress), source, name, progress, cluster
         )
-    counts = read_manifest(entry.folder, "corpus")
+    counts = corpus_counts(entry)
     if as_json:
         print_json({key: counts[key] for key in ("records", "with_mesh", "predicted")})
     else:

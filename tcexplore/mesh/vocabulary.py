@@ -29,6 +29,8 @@ CATEGORIES = {
     "Z": "Geographicals",
 }
 
+EARLIER_PARTS = "tree, entry terms, places and publication types"
+
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -49,7 +51,7 @@ def mesh_edition(years: Mapping[str, Any]) -> str:
     year = years["mesh_year"]
     if (tree_year := years.get("mesh_tree_year", year)) == year:
         return f"MeSH {year}"
-    return f"MeSH {year} (tree, entry terms, places and publication types of {tree_year})"
+    return f"MeSH {year} ({EARLIER_PARTS} of {tree_year})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +76,8 @@ class Mesh:
     """One year's descriptors. Each index is built when it is first needed.
 
     An id that this year lacks has no parents and no children, since a corpus may be newer than its MeSH.
-    The built-in table has its tree, entry terms, places and publication types from an earlier `tree_year`,
-    so headings introduced after that have no place in the tree either.
+    The built-in table has its `EARLIER_PARTS` from `tree_year`, so headings introduced after that have no
+    place in the tree either.
     """
 
     def __init__(self, descriptors: Iterable[Descriptor], year: int, tree_year: int | None = None) -> None:

@@ -60,7 +60,7 @@ def _why_no_place(mesh: Mesh, ui: str) -> str:
     if ui not in mesh:
         return f"MeSH {mesh.year} does not have this heading. NLM has deleted it, or added it later."
     if mesh.tree_year < mesh.year and ui not in CHECK_TAGS:
-        return Markup("It is newer than the built-in tree, which is of {}. {} to see its place.").format(
+        return Markup("It is newer than the tree in use, which is of {}. {} to see its place.").format(
             mesh.tree_year, link("Update MeSH", "pubmed")
         )
     return f"It has none in MeSH {mesh.tree_year}."

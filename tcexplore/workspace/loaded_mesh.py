@@ -6,7 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from tcexplore.errors import StorageError
-from tcexplore.mesh.table import read_table
+from tcexplore.mesh.combining import with_newer_subjects
+from tcexplore.mesh.table import builtin_mesh, read_table
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.storage import verified_manifest
 from tcexplore.workspace.shelf import Shelf
@@ -14,6 +15,7 @@ from tcexplore.workspace.shelf import Shelf
 NAME, TABLE = "MeSH", "mesh.parquet"
 DAMAGED = "The MeSH that was loaded cannot be read, so the built-in table is in use. Update MeSH again."
 
+_FIRST_BUILTIN_YEAR = 2024
 _reading = threading.Lock()
 
 
@@ -32,8 +34,12 @@ def loaded_mesh(shelf: Shelf) -> Mesh | None:
 def _read(folder: Path, stored_at: int) -> Mesh | None:
     """`stored_at` tells a table from a removed one that had its folder."""
     try:
-        verified_manifest(folder, NAME)
-        return read_table(folder / TABLE)
+        manifest, mesh = verified_manifest(folder, NAME), read_table(folder / TABLE)
     except StorageError:
         logging.getLogger(__name__).warning(DAMAGED)
         return None
+    # A year that was loaded to be up to date must not hold back the names that an upgrade brings. One that
+    # was already old when it was loaded was chosen for its year.
+    if manifest.get("builtin_year", _FIRST_BUILTIN_YEAR) <= mesh.year < builtin_mesh().year:
+        return with_newer_subjects(mesh, builtin_mesh())
+    return mesh

@@ -1,13 +1,14 @@
 """Replacing the built-in MeSH with NLM's descriptor XML, and going back."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from tcexplore.corpus.ncbi.mesh_files import download_descriptors
 from tcexplore.errors import InputError
+from tcexplore.mesh.combining import with_other_names
 from tcexplore.mesh.descriptor_xml import read_descriptor_xml
 from tcexplore.mesh.table import builtin_mesh, write_table
-from tcexplore.mesh.vocabulary import Descriptor, Mesh
+from tcexplore.mesh.vocabulary import EARLIER_PARTS, Mesh
 from tcexplore.progress import Progress, Step, no_progress
 from tcexplore.storage import write_manifest
 from tcexplore.workspace.home import Workspace
@@ -28,8 +29,18 @@ class MeshChange:
     def __str__(self) -> str:
         return (
             f"MeSH {self.year} is now in use, with {self.headings:,} headings: {self.added:,} added, "
-            f"{self.removed:,} removed and {self.renamed:,} renamed."
-        )
+            f"{self.removed:,} removed and {self.renamed:,} renamed. {self._remark()}"
+        ).rstrip()
+
+    def _remark(self) -> str:
+        if self.year >= builtin_mesh().year:
+            return ""
+        return "It is older than the built-in one, so searches may get names that PubMed no longer knows."
+
+
+class _BackToBuiltin(MeshChange):
+    def _remark(self) -> str:
+        return f"Its {EARLIER_PARTS} are of {builtin_mesh().tree_year}."
 
 
 def download_mesh(
@@ -56,11 +67,11 @@ def load_mesh(
     """`file_name` is an upload's own. Stored corpora need no change: they are read under the MeSH in use."""
     with workspace.mesh_shelf.draft() as folder:
         progress(Step("Reading the descriptors"))
-        mesh = _with_builtin_names(read_descriptor_xml(source, year, name=file_name))
+        mesh = with_other_names(read_descriptor_xml(source, year, name=file_name), builtin_mesh())
         change = _compare(workspace.mesh(), mesh)
         progress(Step("Storing MeSH"))
         write_table(mesh, folder / TABLE)
-        write_manifest(folder, NAME, asdict(change))
+        write_manifest(folder, NAME, asdict(change) | {"builtin_year": builtin_mesh().year})
         workspace.mesh_shelf.publish(folder, NAME, new_version=True)
     return change
 
@@ -69,22 +80,7 @@ def restore_builtin_mesh(workspace: Workspace) -> MeshChange:
     change = _compare(workspace.mesh(), builtin_mesh())
     if entry := workspace.mesh_shelf.lookup(NAME):
         workspace.mesh_shelf.delete(entry)
-    return change
-
-
-def _with_builtin_names(mesh: Mesh) -> Mesh:
-    """Built-in names, former names and synonyms carry over, but for those to which NLM gives a meaning."""
-
-    def unknown(names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(name for name in names if not mesh.resolve(name))
-
-    def with_names(descriptor: Descriptor) -> Descriptor:
-        if not (built_in := builtin_mesh().get(descriptor.ui)):
-            return descriptor
-        terms = descriptor.entry_terms + unknown((built_in.name, *built_in.entry_terms))
-        return replace(descriptor, entry_terms=terms, synonyms=unknown(built_in.synonyms))
-
-    return Mesh(map(with_names, mesh), mesh.year)
+    return _BackToBuiltin(**asdict(change))
 
 
 def _compare(old: Mesh, new: Mesh) -> MeshChange:

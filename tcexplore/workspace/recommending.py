@@ -35,7 +35,7 @@ class _Address:
     root: Path
     model: Entry
     checksum: str
-    mesh_year: int
+    mesh: str
     method: str
     labels: Labels
 
@@ -75,7 +75,12 @@ class Recommender:
         self._model = open_model(workspace, model)
         self.scorer = find_scorer(workspace, self._model, method, kind, progress)
         self._address = _Address(
-            workspace.root, model, self._model.manifest["checksum"], workspace.mesh().year, method, kind
+            workspace.root,
+            model,
+            self._model.manifest["checksum"],
+            workspace.mesh().fingerprint,
+            method,
+            kind,
         )
 
     def for_text(self, text: str, count: int | None = None) -> Recommendation:

@@ -157,6 +157,28 @@ def test_loading_mesh_mends_and_going_back_undoes_it(tmp_path):
     assert list(mine()) == before
 
 
+@pytest.mark.parametrize("loaded_before_the_upgrade", [True, False])
+def test_an_upgrade_overtakes_a_loaded_year_unless_that_was_chosen_as_old(
+    tmp_path, loaded_before_the_upgrade
+):
+    places = {(PAIN, FORMER): "C01", ("D019708", "Korarchaeota"): "B01", ("D002170", "Canada"): "Z01"}
+    records = [descriptor(*names) for names in places]
+    for record, place in zip(records, places.values(), strict=True):
+        record.append(E.TreeNumberList(E.TreeNumber(place)))
+    (tmp_path / "desc2025.xml").write_bytes(to_xml(E.DescriptorRecordSet(*records)))
+    built_in = mesh_2024 if loaded_before_the_upgrade else builtin_mesh
+    with mock.patch("tcexplore.workspace.mesh_update.builtin_mesh", built_in):
+        said = str(load_mesh(Workspace(), tmp_path / "desc2025.xml"))
+    mesh = Workspace().mesh()
+    pain = mesh.resolve(FORMER)
+    assert (pain.tree_numbers, pain.scope_note, "D002170" in mesh) == (("C01",), f"All about {FORMER}.", True)
+    found = (mesh.year, mesh.tree_year, pain.name, DRUG in mesh, "D019708" in mesh, "is older" in said)
+    if loaded_before_the_upgrade:
+        assert found == (2026, 2025, CURRENT, True, False, False)
+    else:
+        assert found == (2025, 2025, FORMER, False, True, True)
+
+
 def test_an_id_from_nlm_is_not_overruled_by_its_former_name(tmp_path):
     papers = [Record(title="T", headings=(Heading(SEX_CHARACTERISTICS, "Sex Differences"),))]
     store_corpus(Workspace(), "mine", papers, {})
@@ -193,7 +215,7 @@ def test_an_old_model_shows_current_names_and_mended_papers(upgraded):
     assert f'"{CURRENT}"[mh]' in page.app.code[0].value
     text = PageRun("heading", model="old", ui=DRUG).text
     assert "20 papers in this corpus" in text
-    assert "newer than the built-in tree, which is of 2024" in text
+    assert "newer than the tree in use, which is of 2024" in text
 
 
 def test_an_old_model_trains_further_and_travels(upgraded, tmp_path):

@@ -33,7 +33,9 @@ def test_loading_a_file_and_going_back(file):
     change = tcexplore("update-mesh", file, "--json").json
     assert change == {"year": 2031, "headings": 3, "added": 1, "removed": removed, "renamed": 1}
     assert Workspace().mesh()[INSULIN].scope_note == "All about Insulin, Renamed."
-    assert "MeSH 2026 is now in use" in tcexplore("update-mesh", "--built-in").out
+    said = tcexplore("update-mesh", "--built-in").out
+    assert said.startswith("MeSH 2026 is now in use")
+    assert "Its tree, entry terms, places and publication types are of 2024." in said
     assert Workspace().mesh() is builtin_mesh()
 
 

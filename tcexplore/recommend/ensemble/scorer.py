@@ -133,7 +133,7 @@ class Ensemble(Scorer):
         parts = {"rows": self.rows_, "thesaurus": self.thesaurus_, "sources": self.sources_}
         for name, part in (parts | ({"ranker": self.ranker_} if self.ranker_ else {})).items():
             save_part(folder, name, part)
-        details = {"labels": self.space_.kind, "mesh_year": self.space_.mesh.year, "seed": self.settings.seed}
+        details = {"labels": self.space_.kind, **self.space_.mesh.years, "seed": self.settings.seed}
         learned = {"has_ranker": bool(self.ranker_), "choices": self.choices_, "limits": self.limits_}
         write_manifest(folder, _KIND, details | learned)
 

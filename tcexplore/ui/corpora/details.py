@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from tcexplore.corpus.exports import export_corpus
 from tcexplore.corpus.stored import Corpus
+from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.recommend.predicted import predicted_papers
 from tcexplore.shell import command_line
 from tcexplore.ui import session
@@ -44,7 +45,7 @@ def show_corpus(entry: Entry) -> None:
         entry.name, above=joined([link("Corpora and models", "corpora"), f"Corpus, version {entry.version}"])
     )
     with errors_as_notices():
-        corpus = _opened(entry, corpus_summary(workspace, entry)["created"])
+        corpus = _opened(entry, corpus_summary(workspace, entry)["created"], workspace.mesh())
         _show_contents(entry, corpus)
         show_models(
             models_of(workspace, entry), "Each keeps the version of the corpus that it was trained on."
@@ -79,8 +80,8 @@ def show_model(entry: Entry) -> None:
 
 
 @lru_cache(maxsize=2)
-def _opened(entry: Entry, created: str | None) -> Corpus:
-    """`created` tells a corpus from a deleted one that had its id."""
+def _opened(entry: Entry, created: str | None, mesh: Mesh) -> Corpus:
+    """`created` tells a corpus from a deleted one that had its id, and `mesh` names its headings."""
     return open_corpus(entry)
 
 

@@ -52,10 +52,11 @@ def mesh_option(workspace: Workspace) -> None:
         if damaged:
             notice(loaded_mesh.DAMAGED, "warning")
         paragraph(
-            f"MeSH {mesh.year} is in use, with {len(mesh):,} headings, from "
+            f"{mesh.edition} is in use, with {len(mesh):,} headings, from "
             + ("the built-in table. " if is_built_in else "NLM's descriptor file. ")
             + "NLM's file has the newest headings, scope notes, every entry term and related headings. Your "
-            "corpora and models keep working after an update."
+            "corpora and models follow an update: headings get their current names, and names that were not "
+            "recognised are looked up again."
         )
         for job in jobs[:1]:
             show_job(job, _show_mesh_change)

@@ -5,6 +5,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.corpus.record import Record
+from tcexplore.corpus.renaming import with_current_headings
 from tcexplore.mesh.classes import prune
 from tcexplore.recommend.audit import Verdict, verdicts
 from tcexplore.recommend.decisions import label_key
@@ -34,6 +35,7 @@ def learned_row(reasons: Reasons) -> int | None:
 
 
 def compare(record: Record, recommended: pd.DataFrame, space: LabelSpace) -> None:
+    record = with_current_headings(record, space.mesh)
     if space.kind == Labels.CLASSES:
         assigned = prune(record.heading_ids, space.mesh)[0]
     else:

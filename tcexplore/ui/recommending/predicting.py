@@ -4,12 +4,12 @@ import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.recommend.predicted import indexed_papers
-from tcexplore.storage import read_manifest
 from tcexplore.ui import session
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice, paragraph
 from tcexplore.wording import counted
+from tcexplore.workspace.corpora import corpus_counts
 from tcexplore.workspace.indexing import check_indexing
 from tcexplore.workspace.jobs import Job, list_jobs, start_job
 from tcexplore.workspace.shelf import MAX_NAME_LENGTH, Entry
@@ -17,7 +17,7 @@ from tcexplore.workspace.tasks.recommending import INDEX
 
 
 def show_predicting(view: session.OpenModel, corpus: Entry) -> None:
-    workspace, counts = session.workspace(), read_manifest(corpus.folder, "corpus")
+    workspace, counts = session.workspace(), corpus_counts(corpus)
     unindexed = counts["records"] - indexed_papers(counts)
     if unindexed:
         paragraph(
