@@ -1,10 +1,12 @@
 """Find a MeSH heading, and see its words, topics, place in the tree, related headings and papers."""
 
 import streamlit as st
+from markupsafe import Markup
 
 from tcexplore.corpus.facts import as_mask
 from tcexplore.model.explore.headings import (
     heading_name,
+    is_newly_recognised,
     topic_given_heading,
 )
 from tcexplore.model.explore.selection import Selection
@@ -36,10 +38,18 @@ def one_heading(view: session.OpenModel, ui: str) -> None:
         return
     if ui in view.model.headings.index:
         show_words_and_topics(view, topic_given_heading(view.model, ui), ui, "heading")
+    elif is_newly_recognised(view.model, ui):
+        notice(
+            Markup(
+                "This heading was not yet recognised when the model was trained. {} to get its words "
+                "and topics."
+            ).format(link("Train a model anew", "train"))
+        )
     else:
         notice(
-            "No paper that this model learned from carries this heading, so it has no words or topics here. "
-            "Try a broader or narrower heading from the tree below."
+            "No paper that this model learned from carries this heading, so it has no words or topics here."
+            + " Try a broader or narrower heading from the tree below."
+            * bool(view.mesh.parents(ui) or view.mesh.children(ui))
         )
     left, right = st.columns(2, gap="large")
     with left:

@@ -59,7 +59,12 @@ def heading(
     as_json: AsJson = False,
 ) -> None:
     """Show the words and topics of the MeSH heading that best matches TEXT."""
-    from tcexplore.model.explore.headings import heading_search, heading_words, topic_given_heading
+    from tcexplore.model.explore.headings import (
+        heading_search,
+        heading_words,
+        is_newly_recognised,
+        topic_given_heading,
+    )
     from tcexplore.model.explore.ranking import WEIGHTS
     from tcexplore.model.explore.topics import ranked_topics, summarise_topics
     from tcexplore.workspace.topic_names import with_names
@@ -71,6 +76,11 @@ def heading(
     if not matches:
         raise NotFoundError(f"No MeSH heading matches “{text}”. Try another spelling or a broader term.")
     ui, name = matches[0].ui, matches[0].name
+    if is_newly_recognised(trained, ui):
+        raise NotFoundError(
+            f"{name} ({ui}) was not yet recognised when this model was trained. Train a model anew to get "
+            "its words and topics."
+        )
     if ui not in trained.headings.index:
         parents = workspace.mesh().parents(ui) if ui in workspace.mesh() else []
         nearby = {one.ui: one.name for one in parents} | {one.ui: one.name for one in matches}

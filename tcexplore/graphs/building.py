@@ -62,7 +62,11 @@ def _pair_key(first: np.ndarray, second: np.ndarray, size: int) -> np.ndarray:
 def find_mentions(text: str, ontology: Ontology, settings: GraphSettings) -> list[Mention]:
     if settings.extractor == NOUN_PHRASES:
         return ontology.matcher.find(text, within=noun_phrases(text), nested=True)
-    return ontology.matcher.find(text)
+    mentions = ontology.matcher.find(text)
+    if ontology.unplaced.isdisjoint(mention.ui for mention in mentions):
+        return mentions
+    # Uveal Melanoma has no place in the built-in tree and so no edges, but the Melanoma in it has.
+    return sorted({*mentions, *ontology.matcher.find(text, without=ontology.unplaced)})
 
 
 def count_mentions(mentions: Iterable[list[Mention]], ontology: Ontology) -> sparse.csr_array:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tcexplore.mesh.check_tags import CHECK_TAGS
 from tcexplore.mesh.matching import ConceptMatcher, mesh_matcher
 from tcexplore.mesh.vocabulary import CATEGORIES, Descriptor, Mesh
 
@@ -39,13 +40,15 @@ class Ontology:
     """`concepts` has `name`, `category` (a MeSH tree's letter) and `heading` (a descriptor id) by concept id.
 
     Each relation is a concepts × concepts matrix that leads from a concept to its parent, its drug action and
-    so on. Siblings need not be listed: they share a parent.
+    so on. Siblings need not be listed: they share a parent. `unplaced` holds the ids of headings that are
+    newer than the tree.
     """
 
     title: str
     concepts: pd.DataFrame
     relations: Mapping[Relation, sparse.csr_array]
     make_matcher: Callable[[], ConceptMatcher]
+    unplaced: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return len(self.concepts)
@@ -108,4 +111,5 @@ def mesh_ontology(mesh: Mesh) -> Ontology:
         Relation.PHARMACOLOGICAL_ACTION: links(lambda descriptor: descriptor.pharmacological_actions),
         Relation.SEE_RELATED: links(lambda descriptor: descriptor.see_related),
     }
-    return Ontology(mesh.edition, concepts, relations, lambda: mesh_matcher(mesh))
+    unplaced = frozenset(descriptor.ui for descriptor in mesh if not descriptor.tree_numbers) - CHECK_TAGS
+    return Ontology(mesh.edition, concepts, relations, lambda: mesh_matcher(mesh), unplaced)

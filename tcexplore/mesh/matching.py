@@ -4,7 +4,7 @@ import re
 import sys
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
@@ -127,14 +127,21 @@ class ConceptMatcher:
                     self._add(keys, term, spelling)
 
     def find(
-        self, text: str, *, within: Sequence[tuple[int, int]] | None = None, nested: bool = False
+        self,
+        text: str,
+        *,
+        within: Sequence[tuple[int, int]] | None = None,
+        nested: bool = False,
+        without: Collection[str] = (),
     ) -> list[Mention]:
         """Mentions in order of position. An abbreviation that the text defines means what its long form does.
 
         `within` holds ordered spans, such as noun phrases, that a name may not leave. With `nested`,
-        "blood pressure" mentions Blood and Pressure too.
+        "blood pressure" mentions Blood and Pressure too. The concepts in `without` count as unknown.
         """
         mentions = self._candidates(text)
+        if without:
+            mentions = [mention for mention in mentions if mention.ui not in without]
         if within is not None:
             mentions = _inside(mentions, within)
         if not nested:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from tcexplore.corpus.provenance import save_provenance, stored_provenance
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.sample import SAMPLE_SIZE, sample_records
 from tcexplore.corpus.selection import in_blocks
@@ -101,6 +102,7 @@ def mended_version(workspace: Workspace, entry: Entry, progress: Progress = no_p
             return latest
         tables = map(corpus.take, in_blocks(np.arange(len(corpus)), "Storing the mended headings", progress))
         sources = [*sources_of(latest), {"kind": "mesh", "year": mesh.year}]
+        save_provenance(folder, stored_provenance(corpus))
         write_tables(folder, tables, mesh, {"sources": sources})
         return workspace.corpora.publish(folder, latest.name, new_version=True)
 

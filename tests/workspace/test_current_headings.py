@@ -216,6 +216,21 @@ def test_an_old_model_shows_current_names_and_mended_papers(upgraded):
     text = PageRun("heading", model="old", ui=DRUG).text
     assert "20 papers in this corpus" in text
     assert "newer than the tree in use, which is of 2024" in text
+    assert "not yet recognised" in text
+    assert "not yet recognised" in tcexplore("heading", "old", "semaglutide").err
+
+
+def test_pages_cope_with_a_heading_whose_papers_all_went_to_a_new_one():
+    records = themed_records(80)
+    for paper in records[1::4]:
+        paper.headings += (Heading(SEX_CHARACTERISTICS, "Sex Differences"),)
+    with earlier_release() as workspace:
+        store_corpus(workspace, "mine", records, {"sources": []})
+        train_model(workspace, "mine", "old", SETTINGS)
+    assert "Characteristics0 papers in" in PageRun("heading", model="old", ui=SEX_CHARACTERISTICS).text
+    for name in ("overview", "papers", "trends", "builder"):
+        page = PageRun(name, model="old", with_heading=SEX_DIFFERENCES)
+        assert (page.errors, "nan" in page.text.split()) == ("", False), name
 
 
 def test_an_old_model_trains_further_and_travels(upgraded, tmp_path):

@@ -14,9 +14,15 @@ PAPERS = [
         title="Tumours and IL-6",
         journal="Revue Médicale",
         year=1999,
-        headings=(Heading(BREAST_NEOPLASMS, "B"),),
+        headings=(Heading(BREAST_NEOPLASMS, "Breast Neoplasms"),),
     ),
-    Record("2", title="IL-2", abstract="A resistant tumour.", year=2005, headings=(Heading(NEOPLASMS, "N"),)),
+    Record(
+        "2",
+        title="IL-2",
+        abstract="A resistant tumour.",
+        year=2005,
+        headings=(Heading(NEOPLASMS, "Neoplasms"),),
+    ),
     Record("3", title="COVID-19 and insulin resistance", journal="Lancet (London, England)", year=2021),
     Record("4", title="Insulin", journal="REVUE MEDICALE", extra={"label": "in"}),
 ]

@@ -32,6 +32,11 @@ def heading_name(corpus: Corpus, mesh: Mesh, ui: str) -> str:
     raise NotFoundError(f"No MeSH heading has the id “{ui}”. Search for the heading by name.")
 
 
+def is_newly_recognised(model: TrainedModel, ui: str) -> bool:
+    """Whether papers carry it under a name that MeSH did not have when the model's corpus was stored."""
+    return ui not in model.headings.index and any(ui in ids for ids in model.corpus.renaming.mends.values())
+
+
 def topic_given_heading(model: TrainedModel, ui: str) -> np.ndarray:
     """p(t|c) ∝ p(c|t) p(t), for every topic. All zeros for a heading that the model never saw."""
     return topic_given_headings(model, [ui])
