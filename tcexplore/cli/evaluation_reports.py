@@ -9,6 +9,7 @@ from tcexplore.evaluate.diagnostics import advise_on_topics, suggest_topics
 from tcexplore.evaluate.folds import RANKED
 from tcexplore.evaluate.results import AnswerKey, MethodResult, describe_rule, summarise
 from tcexplore.evaluate.topic_quality import topic_quality
+from tcexplore.mesh.vocabulary import mesh_years
 from tcexplore.metrics import MEASURES
 from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.workspace.diagnostics import Diagnostics
@@ -17,11 +18,11 @@ from tcexplore.workspace.methods_record import describe_split
 
 
 def run_json(run: Run) -> dict[str, Any]:
-    facts = ("settings", "papers", "left_out", "test_from", "mesh_year")
+    facts = ("settings", "papers", "left_out", "test_from")
     return {
         "name": run.entry.name,
         **{fact: run.manifest[fact] for fact in facts},
-        "mesh_tree_year": run.manifest.get("mesh_tree_year", run.manifest["mesh_year"]),
+        **mesh_years(run.manifest),
         "labels": len(run.key.labels),
         "mean_labels": run.key.mean_labels(),
         "methods": {result.name: _method_json(result, run.key) for result in run.results},

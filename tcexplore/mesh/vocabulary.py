@@ -46,10 +46,16 @@ def mesh_browser_address(ui: str) -> str:
     return f"https://meshb.nlm.nih.gov/record/ui?{urlencode({'ui': ui})}"
 
 
-def mesh_edition(years: Mapping[str, Any]) -> str:
-    """A MeSH in words, from `Mesh.years` or from a manifest that holds them."""
-    year = years["mesh_year"]
-    if (tree_year := years.get("mesh_tree_year", year)) == year:
+def mesh_years(manifest: Mapping[str, Any]) -> dict[str, int]:
+    """The `Mesh.years` in a manifest. One that records a single year had all of MeSH from that year."""
+    year = manifest["mesh_year"]
+    return {"mesh_year": year, "mesh_tree_year": manifest.get("mesh_tree_year", year)}
+
+
+def mesh_edition(manifest: Mapping[str, Any]) -> str:
+    """`mesh_years` in words."""
+    year, tree_year = mesh_years(manifest).values()
+    if tree_year == year:
         return f"MeSH {year}"
     return f"MeSH {year} ({EARLIER_PARTS} of {tree_year})"
 

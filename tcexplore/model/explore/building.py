@@ -15,6 +15,7 @@ from sklearn.preprocessing import normalize
 
 from tcexplore.corpus.stored import Corpus
 from tcexplore.errors import SettingsError
+from tcexplore.mesh.vocabulary import mesh_years
 from tcexplore.model.estimator import TopicConceptModel
 from tcexplore.model.explore.papers import NOTABLE_SHARE, tf_idf
 from tcexplore.model.explore.trained import TrainedModel
@@ -82,12 +83,12 @@ def build_model(
         words = words + vocabulary.count(_uncounted_texts(corpus, include_titles, skipped))
     save_sparse(folder, "word_papers", tf_idf(words, np.bincount(words.indices), len(corpus)).T)
     save_sparse(folder, "topic_papers", _notable_shares(estimator.document_topic_counts_).T)
-    summary = {
+    summary: dict[str, Any] = {
         "settings": asdict(settings),
         "include_titles": include_titles,
         "more_sweeps": list(more_sweeps),
         "corpus_fingerprint": corpus.manifest["fingerprint"],
-        **{key: corpus.manifest[key] for key in ("mesh_year", "mesh_tree_year") if key in corpus.manifest},
+        **mesh_years(corpus.manifest),
         "training": {"documents": int(trained.sum()), **_training_figures(estimator), "too_long": left_out},
     }
     write_manifest(folder, "model", {**details, **summary})
