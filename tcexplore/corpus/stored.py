@@ -79,8 +79,8 @@ class Corpus:
     @cached_property
     def headings(self) -> pd.DataFrame:
         """`name` and `papers` by descriptor id, in the column order of `paper_headings`."""
-        names = pd.Series(self.renaming.names, dtype="str", name="name").rename_axis("ui")
-        return names.to_frame().assign(papers=np.diff(self.heading_papers.indptr))
+        table = pd.DataFrame([*self.renaming.names.items()], columns=["ui", "name"], dtype="str")
+        return table.set_index("ui").assign(papers=np.diff(self.heading_papers.indptr))
 
     @cached_property
     def stored_paper_headings(self) -> sparse.csr_array:

@@ -3,7 +3,7 @@
 from tcexplore.evaluate.paper import CITATION
 from tcexplore.evaluate.results import MethodResult, describe_rule, summarise
 from tcexplore.evaluate.settings import SplitBy
-from tcexplore.mesh.vocabulary import mesh_edition
+from tcexplore.mesh.vocabulary import EARLIER_PARTS, mesh_years
 from tcexplore.metrics import MAX_CUTOFF
 from tcexplore.recommend.registry import Labels
 from tcexplore.recommend.tuning import MAX_TUNING_PAPERS
@@ -24,7 +24,8 @@ def methods_record(run: Run) -> str:
         f"Methods record: {run.entry.name}": [
             f"Date: {manifest['created'][:10]}",
             f"Software: tcexplore {manifest['tcexplore_version']}",
-            f"MeSH year: {mesh_edition(manifest).removeprefix('MeSH ')}",
+            f"MeSH year: {manifest['mesh_year']}",
+            f"Year of MeSH's {EARLIER_PARTS}: {mesh_years(manifest)['mesh_tree_year']}",
             f"Seed: {run.settings.seed}",
             f"Command: {command(run)}",
         ],

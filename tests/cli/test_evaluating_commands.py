@@ -49,6 +49,8 @@ def test_the_methods_record_repeats_the_run(workspace, tmp_path, split):
     )
     assert (facts["Seed"], facts["Source"]) == ("7", "File mine.ris")
     assert facts["MeSH year"] == str(workspace.mesh().year)
+    assert facts["Year of MeSH's tree, entry terms, places and publication types"] == "2024"
+    assert (first.json["mesh_year"], first.json["mesh_tree_year"]) == (2026, 2024)
     assert scores(tcexplore(*shlex.split(facts["Command"])[1:], "--json").json) == scores(first.json)
 
 
