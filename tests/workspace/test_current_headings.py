@@ -114,8 +114,9 @@ def test_a_former_name_or_an_entry_term_is_exported_as_the_current_name(tmp_path
     )
 
 
-def test_importing_a_former_name_again_changes_nothing(tmp_path):
-    assert [import_names(tmp_path, [FORMER])["version"] for _ in range(2)] == [1, 1]
+@pytest.mark.parametrize("heading", [FORMER, f"{FORMER}/*drug therapy"])
+def test_importing_a_former_name_again_changes_nothing(tmp_path, heading):
+    assert [import_names(tmp_path, [heading])["version"] for _ in range(2)] == [1, 1]
 
 
 def test_an_upgrade_mends_a_corpus_and_leaves_its_files_alone(tmp_path, home):

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.storage import sealed_at
 from tcexplore.ui import session
 from tcexplore.ui.deleting import deletion_confirmed
@@ -69,11 +70,14 @@ def _pick(label: str, parameter: str, entries: list[Entry], default: Entry | Non
 
 
 def load_run(entry: Entry) -> Run:
-    return _load(entry, entry.folder.stat().st_mtime, len(finished_methods(session.workspace(), entry)))
+    workspace = session.workspace()
+    return _load(
+        entry, entry.folder.stat().st_mtime, len(finished_methods(workspace, entry)), workspace.mesh()
+    )
 
 
 @lru_cache(maxsize=4)
-def _load(entry: Entry, stored_at: float, finished: int) -> Run:
+def _load(entry: Entry, stored_at: float, finished: int, mesh: Mesh) -> Run:
     return open_run(session.workspace(), entry)
 
 
