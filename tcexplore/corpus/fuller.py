@@ -17,7 +17,6 @@ _CUT_MARK = re.compile(
 # Labels of sections and a closing note make up less than this of an abstract.
 _MUCH_SHORTER = 0.9
 _LETTERS_OF_AN_ENDING = 20
-_LONGEST_SMALL_WORD = 4
 
 
 def covers(field: str, one: Any, other: Any) -> bool:
@@ -49,8 +48,10 @@ def _covers_title(one: str, other: str) -> bool:
     mine, theirs = read_title(one).key, read_title(other).key
     if mine != theirs:
         return theirs in mine
-    if _care(one) == _care(other) and _is_title_case(one) != _is_title_case(other):
-        return _is_title_case(other)  # It hides which words are names.
+    # A Title In Which Every Word Has A Capital hides which words are names.
+    surplus = _capitalised_words(other) - _capitalised_words(one)
+    if _care(one) == _care(other) and surplus:
+        return surplus > 0
     return _is_better_written(one, other)
 
 
@@ -83,6 +84,8 @@ def _covers_journal(one: str, other: str) -> bool:
 
 
 def _covers_pages(one: str, other: str) -> bool:
+    if one.startswith(f"{other}-") or other.startswith(f"{one}-"):
+        return len(one) > len(other)
     mine, theirs = read_pages(one), read_pages(other)
     if mine is None or theirs is None:
         return mine is not None
@@ -120,11 +123,12 @@ def _is_better_written(one: str, other: str) -> bool:
 
 
 def _care(text: str) -> tuple[bool, int]:
-    return not text.isupper(), sum(not letter.isascii() and letter.isalnum() for letter in text)
+    has_both_cases = not (text.isupper() or text.islower())
+    return has_both_cases, sum(not letter.isascii() and letter.isalnum() for letter in text)
 
 
-def _is_title_case(title: str) -> bool:
-    return not any(word.islower() for word in title.split() if len(word) > _LONGEST_SMALL_WORD)
+def _capitalised_words(title: str) -> int:
+    return sum(map(str.istitle, _WORD.findall(title)))
 
 
 def _is_abbreviation(short: str, full: str) -> bool:

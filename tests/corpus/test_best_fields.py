@@ -122,6 +122,11 @@ def test_one_import_or_two_and_their_order_make_no_difference():
     assert merged(GOOD, poor) == merged(poor, GOOD) == GOOD
 
 
+def test_a_range_of_online_pages_beats_its_first_page():
+    first, whole = Record(pages="630.e1"), Record(pages="630.e1-630.e8")
+    assert combined(first, whole) == combined(whole, first) == whole
+
+
 def test_of_two_equal_styles_nlms_is_kept():
     restyled = replace(NLMS, authors=("Müller, A.B.", "Writer, C."), title=NLMS.title.title())
     assert combined(NLMS, restyled) == combined(restyled, NLMS) == NLMS
