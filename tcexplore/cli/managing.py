@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tcexplore.cli.terminal import AsJson, ModelName, note, print_json, shown_progress
+from tcexplore.cli.terminal import AsJson, ModelName, note, one_file, print_json, shown_progress
 
 commands = typer.Typer()
 
@@ -112,7 +112,7 @@ def export_model(
 
 @commands.command()
 def import_model(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Made by export-model.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", callback=one_file, help="Made by export-model.")],
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Default: the name that it had.")] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -2,7 +2,6 @@
 
 import glob
 import json
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tcexplore.errors import InputError
 from tcexplore.progress import Progress, Step
 
 if TYPE_CHECKING:
@@ -49,10 +49,23 @@ def expanded(paths: Sequence[Path]) -> list[Path]:
     """Wildcards as the files that they match, in order of name. Windows' shells leave that to the program."""
     found = []
     for path in paths:
+        if not set("*?") & set(str(path.relative_to(path.anchor))) or path.exists():
+            found.append(path)
         # Brackets are no wildcard on Windows, and browsers put them into the names of downloads.
-        matches = [] if os.path.exists(path) else glob.glob(str(path).replace("[", "[[]"))  # noqa: PTH110, PTH207
-        found += sorted(map(Path, matches)) or [path]
+        elif matches := glob.glob(str(path).replace("[", "[[]")):  # noqa: PTH207
+            found += sorted(map(Path, matches))
+        else:
+            raise InputError(f"No file matches {path}. Check the folder and the ending.")
     return found
+
+
+def one_file(path: Path | None) -> Path | None:
+    """The callback of an argument that names one file to read."""
+    if path is None:
+        return None
+    if len(matches := expanded([path])) > 1:
+        raise InputError(f"{path} matches {len(matches):,} files, and this command reads one. Name it.")
+    return matches[0]
 
 
 def print_json(result: Any) -> None:

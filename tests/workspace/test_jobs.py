@@ -1,3 +1,8 @@
+import json
+import os
+import signal
+import subprocess
+import sys
 import time
 
 import psutil
@@ -36,12 +41,36 @@ def test_a_killed_job_shows_as_failed_and_stores_nothing(workspace):
     job = start_job(workspace, TRAIN, "Training", ENDLESS)
     assert start_job(workspace, TRAIN, "A second click", ENDLESS).id == job.id
     wait_for(job, lambda status: status.trace)
-    (process,) = (child for child in psutil.Process().children() if str(job.folder) in child.cmdline())
+    # On Windows, a virtual environment's Python is a launcher with the real one as its child.
+    *_, process = (
+        one for one in psutil.Process().children(recursive=True) if str(job.folder) in one.cmdline()
+    )
     process.kill()
     status = wait_for(job, lambda status: not status.is_active)
     assert status.state == "failed"
     assert "stopped unexpectedly" in status.error
     assert [entry.name for entry in workspace.models.entries()] == ["small"]
+
+
+SERVER = """
+import json, sys, time
+from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs import start_job
+print(start_job(Workspace(), sys.argv[1], "Training", json.loads(sys.argv[2])).id, flush=True)
+time.sleep(600)
+"""
+
+
+def test_a_job_outlives_the_server_and_all_that_shares_its_terminal(workspace):
+    on_windows = os.name == "nt"
+    apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP} if on_windows else {"process_group": 0}
+    command = [sys.executable, "-c", SERVER, TRAIN, json.dumps(ENDLESS)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **apart) as server:
+        job = read_job(workspace.root / "jobs" / server.stdout.readline().strip())
+        server.kill() if on_windows else os.killpg(server.pid, signal.SIGKILL)
+    assert wait_for(job, lambda status: status.trace or not status.is_active).state == "running"
+    cancel_job(workspace, job)
+    assert wait_for(job, lambda status: not status.is_active).state == "cancelled"
 
 
 def test_a_job_cancelled_at_once_ends_and_can_be_dismissed(workspace):
