@@ -25,7 +25,8 @@ lint: tools
 pins: tools
 	$(BIN)/uv pip compile $(PIN_OPTIONS) pyproject.toml -o requirements.txt
 	$(BIN)/uv pip compile $(PIN_OPTIONS) pyproject.toml --extra dev -c requirements.txt -o tests/requirements.txt
-PIN_OPTIONS = --quiet --universal --python-version 3.11 --no-header --no-annotate
+# One version of each package serves every Python, so that all users run what the tests ran.
+PIN_OPTIONS = --quiet --universal --fork-strategy fewest --python-version 3.11 --no-header --no-annotate
 
 tools:
 	@$(PYTHON) -c "import run; run.install(with_test_tools=True)"
