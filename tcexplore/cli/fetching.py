@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from tcexplore.cli.corpora import print_account
-from tcexplore.cli.terminal import AsJson, note, print_json, shown_progress
+from tcexplore.cli.terminal import AsJson, note, one_file, print_json, shown_progress
 from tcexplore.errors import SettingsError
 
 commands = typer.Typer()
@@ -78,7 +78,10 @@ def fetch_baseline(
 @commands.command("update-mesh")
 def update_mesh(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="NLM's descriptor XML. Default: download it.")
+        Path | None,
+        typer.Argument(
+            metavar="[FILE]", callback=one_file, help="NLM's descriptor XML. Default: download it."
+        ),
     ] = None,
     year: Annotated[int | None, typer.Option(help="The year to download, or the year of FILE.")] = None,
     built_in: Annotated[bool, typer.Option("--built-in", help="Go back to the built-in table.")] = False,

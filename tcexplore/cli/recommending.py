@@ -15,6 +15,7 @@ from tcexplore.cli.terminal import (
     Scheduler,
     clustered,
     note,
+    one_file,
     opened_model,
     print_json,
     shown_progress,
@@ -45,8 +46,7 @@ def recommend(
         Path,
         typer.Argument(
             metavar="FILE",
-            exists=True,
-            dir_okay=False,
+            callback=one_file,
             help="One abstract as text, PDF or docx; a list of PMIDs; an export; or a zip of these.",
         ),
     ],
