@@ -26,9 +26,9 @@ from typing import Any
 from machine import hardware, print_header, print_row
 
 from tcexplore.evaluate.settings import EvaluationSettings
-from tcexplore.storage import read_json, write_json
+from tcexplore.storage.files import read_json, write_json
+from tcexplore.storage.shelf import SAMPLE
 from tcexplore.workspace.home import HOME_VARIABLE, Workspace
-from tcexplore.workspace.shelf import SAMPLE
 
 MODERN_FOLDER = Path(__file__).resolve().parents[2] / "shared" / "corpora"
 MODERN_FILES = [MODERN_FOLDER / f"modern-{part}.jsonl.gz" for part in ("train", "test")]

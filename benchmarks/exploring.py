@@ -19,11 +19,11 @@ from sklearn.preprocessing import normalize
 
 from tcexplore.corpus.heading_details import store_heading_details
 from tcexplore.corpus.text_index import store_text_index
+from tcexplore.explore.paper_map import paper_map, store_paper_map
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.check_tags import CHECK_TAGS
-from tcexplore.model.explore.paper_map import paper_map, store_paper_map
-from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models import open_model
+from tcexplore.workspace.models.opening import open_model
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.paper_map import lasso

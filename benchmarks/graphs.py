@@ -22,19 +22,19 @@ import numpy as np
 import pandas as pd
 from machine import PeakMemory, hardware, print_header, print_row
 
+from tcexplore.classify.crossvalidation import classify, cross_validate
+from tcexplore.classify.features import count
+from tcexplore.classify.labels import choose_papers, labelled_texts
+from tcexplore.classify.results import Results
+from tcexplore.classify.settings import ClassifySettings
 from tcexplore.corpus.stored import Corpus
 from tcexplore.graphs.building import count_concepts
-from tcexplore.graphs.classify.crossvalidation import classify, cross_validate
-from tcexplore.graphs.classify.features import count
-from tcexplore.graphs.classify.labels import choose_papers, labelled_texts
-from tcexplore.graphs.classify.results import Results
-from tcexplore.graphs.classify.settings import ClassifySettings
 from tcexplore.graphs.index import TEXT_COLUMNS, texts_of
 from tcexplore.graphs.kernels import KERNELS, kernel_matrix
 from tcexplore.graphs.maker import GraphMaker
 from tcexplore.graphs.ontology import Ontology, mesh_ontology
 from tcexplore.graphs.settings import EXTRACTORS, GraphSettings
-from tcexplore.workspace.corpora import find_corpus, open_corpus
+from tcexplore.workspace.corpora.opening import find_corpus, open_corpus
 from tcexplore.workspace.home import Workspace
 
 GRAPH_SVMS = ["jaccard-svm", "cosine-svm"]

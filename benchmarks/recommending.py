@@ -19,14 +19,14 @@ from machine import PeakMemory, hardware, print_header, print_row
 from recommending_annif import Annif
 from recommending_data import data_options, read_records, sample_split, tcexplore, write_records
 
+from tcexplore.base.metrics import f_score
 from tcexplore.corpus.record import Record
-from tcexplore.metrics import f_score
 from tcexplore.recommend.answers import recommend_many
 from tcexplore.recommend.inputs import Submission
 from tcexplore.recommend.reasons import explain
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models import open_model
-from tcexplore.workspace.recommenders import find_ensemble
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.recommending.ensembles import find_ensemble
 
 PLACES = 15
 _BINS = 10

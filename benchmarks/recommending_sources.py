@@ -13,19 +13,19 @@ from machine import hardware, print_header, print_row
 from recommending_data import data_options, read_records, sample_split, tcexplore, write_records
 from scipy import sparse
 
-from tcexplore import metrics
+from tcexplore.base import metrics
+from tcexplore.base.progress import no_progress
 from tcexplore.evaluate.folds import RANKED, run_fold
 from tcexplore.evaluate.settings import Contender
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.model.signals import row_of_each
-from tcexplore.progress import no_progress
+from tcexplore.model.sparse_products import row_of_each
 from tcexplore.recommend.ensemble.candidates import SOURCES, find_candidates
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.examples import Examples, read_examples
 from tcexplore.recommend.labels import corpus_labels
 from tcexplore.recommend.registry import METHODS, Labels
 from tcexplore.recommend.tuning import OWN, TUNED
-from tcexplore.workspace.corpora import open_corpus
+from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.home import Workspace
 
 PLACES = 10

@@ -30,12 +30,12 @@ from sampler_runs import PEERS
 from scipy import sparse
 from sklearn.preprocessing import MultiLabelBinarizer
 
+from tcexplore.base.text import WordVocabulary
 from tcexplore.corpus.readers import read_file
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.sample import sample_records
 from tcexplore.mesh.classes import prune
 from tcexplore.mesh.table import builtin_mesh
-from tcexplore.text import WordVocabulary
 
 PARTS = ("peers", "threads", "coupled", "inference", "long")
 SAMPLERS = ("ours", *PEERS)

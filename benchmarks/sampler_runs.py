@@ -51,7 +51,7 @@ def run_ours(
 ) -> tuple[Trace, Any]:
     """The estimator as users run it, with its headings, sample averaging and trace inside the time."""
     from tcexplore.model.estimator import TopicConceptModel
-    from tcexplore.model.training import compile_kernels
+    from tcexplore.model.sampler.training import compile_kernels
 
     compile_kernels()
     model = TopicConceptModel(topics, preset="paper", n_sweeps=sweeps, n_threads=threads, n_shards=shards)

@@ -9,12 +9,12 @@ from machine import print_header, print_row
 from sampler_runs import ALPHA_SUM, BETA
 from scipy import sparse
 
-from tcexplore import metrics
-from tcexplore.model.chain import Chain
+from tcexplore.base import metrics
+from tcexplore.base.text import WordVocabulary
 from tcexplore.model.estimator import TopicConceptModel
-from tcexplore.model.priors import Priors
-from tcexplore.model.training import compile_kernels
-from tcexplore.text import WordVocabulary
+from tcexplore.model.sampler.chain import Chain
+from tcexplore.model.sampler.priors import Priors
+from tcexplore.model.sampler.training import compile_kernels
 
 TOPICS = 300
 

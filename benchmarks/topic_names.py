@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import tcexplore as tc
-from tcexplore.model.explore.topic_matching import Profile, likeness, match, read_profiles
-from tcexplore.workspace.corpora import store_corpus
+from tcexplore.explore.topic_matching import Profile, likeness, match, read_profiles
+from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.home import Workspace
 
 

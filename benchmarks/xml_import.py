@@ -21,7 +21,7 @@ from tcexplore.corpus.readers import read_file
 from tcexplore.corpus.sample import RECENT_FILE, SAMPLE_FILE, nlm_file
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.workspace.home import HOME_VARIABLE, Workspace
-from tcexplore.workspace.importing import import_files
+from tcexplore.workspace.importing.storing import import_files
 
 FILES = {"Baseline, 1970s": SAMPLE_FILE, "Update, 2021": RECENT_FILE}
 _END = b"</PubmedArticle>"

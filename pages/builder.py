@@ -3,7 +3,7 @@
 import streamlit as st
 
 from tcexplore.corpus.facts import as_mask
-from tcexplore.strategy.matching import Matches
+from tcexplore.search.matching import Matches
 from tcexplore.ui import session
 from tcexplore.ui.builder.editor import show_editor
 from tcexplore.ui.builder.grid import show_grid

@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from tcexplore.graphs.classify.methods import METHODS
+from tcexplore.classify.methods import METHODS
 from tcexplore.ui import session
 from tcexplore.ui.graphs import classify_results as results
 from tcexplore.ui.graphs.classify_form import show_jobs, start_form
 from tcexplore.ui.links import link, link_here
 from tcexplore.ui.markup import caption, joined, notice, section, title
-from tcexplore.workspace.classifications import (
+from tcexplore.workspace.classifying.runs import (
     Classification,
     classifications,
     open_classification,
     readable_classifications,
 )
+from tcexplore.workspace.models.opening import OpenModel
 
 
 def describe(run: Classification) -> str:
@@ -21,7 +22,7 @@ def describe(run: Classification) -> str:
     return f"By {run.settings.label_name}: {papers:,} papers in {classes} classes"
 
 
-def show_run(view: session.OpenModel, run: Classification) -> None:
+def show_run(view: OpenModel, run: Classification) -> None:
     graphs = f"Graphs: {run.vocabulary}, {run.settings.preset} preset, {run.settings.extractor}."
     section(describe(run), joined([graphs, *run.results.notes], " "))
     results.show_scores(run.results)

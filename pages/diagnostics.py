@@ -8,9 +8,9 @@ from tcexplore.ui.evaluation.diagnostics import show_headline, show_stability, s
 from tcexplore.ui.evaluation.starting import show_jobs
 from tcexplore.ui.figures import likelihood_curve
 from tcexplore.ui.markup import section, title
-from tcexplore.workspace.diagnostics import finished_trials, stored_diagnostics
-from tcexplore.workspace.jobs import list_jobs
+from tcexplore.workspace.diagnosing.trials import finished_trials, stored_diagnostics
 from tcexplore.workspace.tasks.evaluating import DIAGNOSE
+from tcexplore.workspace.untyped_jobs import list_jobs
 
 view, workspace = session.current(), session.workspace()
 stored = stored_diagnostics(workspace, view.entry)
@@ -27,7 +27,7 @@ def watch(seeds: bool) -> None:
 title("Model diagnostics", below=describe_training(view))
 show_headline(view, stored)
 section("Did the training settle?", "If the curve still climbs at its end, train again with more sweeps.")
-likelihood_curve(view.model.estimator.log_likelihood_trace_, key="trace")
+likelihood_curve(view.estimator.log_likelihood_trace_, key="trace")
 show_topic_quality(view, stored)
 show_sweep(view, stored.sweep)
 watch(seeds=False)

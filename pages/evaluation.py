@@ -4,6 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.recommend.registry import Labels
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.evaluation.details import show_details
 from tcexplore.ui.evaluation.runs import choose_runs, describe_run, load_run, offer_to_finish, warn_if_unlike
@@ -11,11 +12,10 @@ from tcexplore.ui.evaluation.scores import show_paper_figures, show_scores
 from tcexplore.ui.evaluation.starting import evaluation_form, offer_sample, show_jobs
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import notice, title
-from tcexplore.workspace.evaluations import finished_methods, newest_first
+from tcexplore.workspace.evaluating.runs import finished_methods, newest_first
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import list_jobs
-from tcexplore.workspace.shelf import Entry
 from tcexplore.workspace.tasks.evaluating import EVALUATE, FINISH
+from tcexplore.workspace.untyped_jobs import list_jobs
 
 
 def stored_results(workspace: Workspace, entries: list[Entry], is_working: bool) -> None:

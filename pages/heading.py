@@ -4,12 +4,13 @@ import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.corpus.facts import as_mask
-from tcexplore.model.explore.headings import (
+from tcexplore.explore.headings import (
     heading_name,
+    heading_search,
     is_newly_recognised,
     topic_given_heading,
 )
-from tcexplore.model.explore.selection import Selection
+from tcexplore.explore.selection import Selection
 from tcexplore.ui import session
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.controls import search_box
@@ -27,18 +28,19 @@ from tcexplore.ui.heading_parts import (
 )
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import joined, notice, title
+from tcexplore.workspace.models.opening import OpenModel
 
 
-def one_heading(view: session.OpenModel, ui: str) -> None:
+def one_heading(view: OpenModel, ui: str) -> None:
     name = heading_name(view.corpus, view.mesh, ui)
     title(name, above=joined([link("MeSH headings", "heading"), ui], " › "), below=describe_heading(view, ui))
     predicted_notice(view)
     if other := st.query_params.get("also"):
         show_shared_papers(view, ui, other)
         return
-    if ui in view.model.headings.index:
-        show_words_and_topics(view, topic_given_heading(view.model, ui), ui, "heading")
-    elif is_newly_recognised(view.model, ui):
+    if ui in view.headings.index:
+        show_words_and_topics(view, topic_given_heading(view, ui), ui, "heading")
+    elif is_newly_recognised(view, ui):
         notice(
             Markup(
                 "This heading was not yet recognised when the model was trained. {} to get its words "
@@ -68,7 +70,7 @@ if chosen := st.query_params.get("ui"):
     one_heading(view, chosen.strip().upper())
 elif not query:
     show_all_headings(view)
-elif matches := view.heading_search.find(query, limit=7):
+elif matches := heading_search(view.corpus, view.mesh).find(query, limit=7):
     show_other_matches(query, matches)
     one_heading(view, matches[0].ui)
 else:

@@ -14,7 +14,7 @@ TASKS = {"Predict headings": show_predicting, "Audit": show_audit}
 
 view = session.current()
 title("Index or audit a corpus", below=f"With the recommender of “{view.entry.name}”.")
-require_indexed(view.model, Labels.HEADINGS, view.mesh)
+require_indexed(view, Labels.HEADINGS, view.mesh)
 corpora = {entry.id: entry for entry in session.workspace().corpora.entries()}
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     task = choice("Task", list(TASKS), "task")

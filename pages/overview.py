@@ -14,18 +14,20 @@ from tcexplore.ui.lists import HEADING, TOPIC
 from tcexplore.ui.markup import caption, figures, joined, section, title
 from tcexplore.ui.search_results import show_search_results
 from tcexplore.ui.tables import bar_column, show_table
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.topics.listing import summarise_topics
 
 
-def report(view: session.OpenModel) -> str:
+def report(view: OpenModel) -> str:
     # Loaded on demand: this is the first page, and a start waits for what it imports.
     from tcexplore.ui.report.model_report import report_html
 
     return report_html(view)
 
 
-def map_of_topics(view: session.OpenModel) -> None:
-    table = topic_map_table(view.model, view.mesh, view.topics)
-    largest = f" The {len(table):,} largest are drawn." if len(table) < view.model.n_topics else ""
+def map_of_topics(view: OpenModel) -> None:
+    table = topic_map_table(view, view.mesh, summarise_topics(view))
+    largest = f" The {len(table):,} largest are drawn." if len(table) < view.n_topics else ""
     with st.container(gap="xxsmall"):
         drawing = draw_topic_map(table, f"{url('topics')}&topic={{}}".format)
         section("Topic map", EXPLANATION + largest, drawing)
@@ -34,10 +36,10 @@ def map_of_topics(view: session.OpenModel) -> None:
             download(lambda: report(view), f"{view.entry.id}-report.html", "Report for a colleague (HTML)")
 
 
-def ways_in(view: session.OpenModel) -> None:
+def ways_in(view: OpenModel) -> None:
     left, right = st.columns([3, 2], gap="large")
     with left:
-        topics = view.topics.reset_index()
+        topics = summarise_topics(view).reset_index()
         largest = topics.nlargest(8, "papers")
         show_table(
             largest,
@@ -83,9 +85,9 @@ else:
         [
             (f"{len(view.corpus):,}", "papers"),
             *([(years, "published")] if (years := years_covered(view.corpus)) else []),
-            (f"{view.model.n_topics:,}", "topics"),
+            (f"{view.n_topics:,}", "topics"),
             (f"{len(view.corpus.headings):,}", "MeSH headings"),
-            (f"{len(view.model.vocabulary):,}", "distinct words"),
+            (f"{len(view.vocabulary):,}", "distinct words"),
         ]
     )
     corpus_notices(view)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from tcexplore.errors import NotFoundError
-from tcexplore.model.explore.papers import paper_mixture, papers_like
+from tcexplore.base.errors import NotFoundError
+from tcexplore.explore.papers import paper_mixture, papers_like
 from tcexplore.recommend.predicted import indexed_papers
 from tcexplore.ui import session
 from tcexplore.ui.graphs.view import show_text_graph
@@ -28,9 +28,9 @@ with left:
     if record.text and indexed_papers(view.corpus.manifest):
         caption(link("See the headings recommended for it, and why", "recommend", paper=key))
 with right:
-    show_mixture(view, paper_mixture(view.model, row), "paper-topics")
+    show_mixture(view, paper_mixture(view, row), "paper-topics")
 
-similar = papers_like(view.model, record.text, 51)
+similar = papers_like(view, record.text, 51)
 show_papers(
     similar[similar.rows != row][:50],
     "similar-papers",

@@ -3,9 +3,10 @@
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.errors import SettingsError
+from tcexplore.base.errors import SettingsError
 from tcexplore.recommend.answers import require_indexed
 from tcexplore.recommend.registry import Labels
+from tcexplore.storage.shelf import SAMPLE
 from tcexplore.ui import session
 from tcexplore.ui.label_spaces import choose_labels
 from tcexplore.ui.links import link, link_here
@@ -15,10 +16,10 @@ from tcexplore.ui.recommending.one_text import show_one_text
 from tcexplore.ui.recommending.review_list import offer_deletion, show_reviews
 from tcexplore.ui.recommending.scorers import loaded_ensemble, ready_scorer, wants_ensemble
 from tcexplore.ui.recommending.texts import Texts, input_form
-from tcexplore.workspace.shelf import SAMPLE
+from tcexplore.workspace.models.opening import OpenModel
 
 
-def recommend_for(view: session.OpenModel, texts: Texts) -> None:
+def recommend_for(view: OpenModel, texts: Texts) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         ensemble, labels = wants_ensemble(), choose_labels(Labels.HEADINGS, "labels")
         count = st.number_input(
@@ -28,7 +29,7 @@ def recommend_for(view: session.OpenModel, texts: Texts) -> None:
     with st.container():
         scorer = ready_scorer(view, labels, ensemble)
     if (position := chosen_position(texts)) is None:
-        show_batch(view.model, scorer, texts, count)
+        show_batch(view, scorer, texts, count)
     else:
         with errors_as_notices():
             show_one_text(view, scorer, texts, position, count)
@@ -49,7 +50,7 @@ intro = [
 ]
 title("Recommend MeSH headings", below=joined(intro, " "))
 try:
-    require_indexed(view.model, Labels.HEADINGS, view.mesh)
+    require_indexed(view, Labels.HEADINGS, view.mesh)
 except SettingsError as error:
     notice(Markup("{} {}").format(str(error), link_here("Use the sample.", model=SAMPLE)), "error")
     show_reviews()

@@ -10,7 +10,7 @@ view = session.current()
 chosen = None
 if "topic" in st.query_params:
     with errors_as_notices():
-        chosen = view.model.topic_column(st.query_params["topic"]) + 1
+        chosen = view.topic_column(st.query_params["topic"]) + 1
 if chosen:
     one_topic(view, chosen)
 else:

@@ -22,4 +22,4 @@ if workspace.models.by_id(session.model_id()):
     )
     if not workspace.read_only:
         extension_form(workspace, view.entry)
-    likelihood_curve(view.model.estimator.log_likelihood_trace_, key="stored-trace")
+    likelihood_curve(view.estimator.log_likelihood_trace_, key="stored-trace")

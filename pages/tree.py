@@ -6,8 +6,9 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.model.explore.headings import topic_given_headings
-from tcexplore.model.explore.tree import CorpusTree, broader_branches, corpus_tree
+from tcexplore.base.wording import counted
+from tcexplore.explore.headings import topic_given_headings
+from tcexplore.explore.tree import CorpusTree, broader_branches, corpus_tree
 from tcexplore.ui import session
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.downloads import download, download_table
@@ -17,7 +18,7 @@ from tcexplore.ui.lists import ways_on
 from tcexplore.ui.markup import joined, notice, title
 from tcexplore.ui.report.clouds import cloud_words, clouds_html
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
-from tcexplore.wording import counted
+from tcexplore.workspace.models.opening import OpenModel
 
 
 def branch_cell(row: Any) -> Markup:
@@ -41,7 +42,7 @@ def show_children(children: pd.DataFrame, heading: str) -> None:
     show_table(children.iloc[shown], columns, "branches", title=heading, pager=pager, whole=children)
 
 
-def one_branch(view: session.OpenModel, tree: CorpusTree, branch: str) -> None:
+def one_branch(view: OpenModel, tree: CorpusTree, branch: str) -> None:
     name, ids, descriptor = tree.name(branch), tree.headings(branch).index.tolist(), view.mesh.at(branch)
     path = (link(tree.name(above), "tree", branch=above) for above in broader_branches(branch))
     size = f"{counted(tree.papers(branch).sum(), 'paper')} under {counted(len(ids), 'heading')}"
@@ -54,7 +55,7 @@ def one_branch(view: session.OpenModel, tree: CorpusTree, branch: str) -> None:
     predicted_notice(view)
     if not (children := tree.children(branch)).empty:
         show_children(children, "Narrower branches")
-    if not (mixture := topic_given_headings(view.model, ids)).any():
+    if not (mixture := topic_given_headings(view, ids)).any():
         notice("No paper that this model learned from is in this branch, so it has no words or topics here.")
         return
     show_words_and_topics(view, mixture, branch, "branch")

@@ -2,20 +2,20 @@
 
 import streamlit as st
 
-from tcexplore.model.explore.papers import papers_of_word
-from tcexplore.model.explore.topics import ranked_topics
-from tcexplore.model.explore.words import topic_given_word, word_column, word_headings
+from tcexplore.base.wording import counted
+from tcexplore.explore.papers import papers_of_word
+from tcexplore.explore.topics import ranked_topics
+from tcexplore.explore.words import topic_given_word, word_column, word_headings
 from tcexplore.ui import session
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.controls import ranking_weight
 from tcexplore.ui.lists import HEADING, show_papers, show_probabilities, show_topic_shares, ways_on
 from tcexplore.ui.markup import joined, title
-from tcexplore.wording import counted
 
 view = session.current()
-column = word_column(view.model, st.query_params.get("word", ""))
-word, stem = view.model.vocabulary.words[column], view.model.vocabulary.stems[column]
-papers = papers_of_word(view.model, word)
+column = word_column(view, st.query_params.get("word", ""))
+word, stem = view.vocabulary.words[column], view.vocabulary.stems[column]
+papers = papers_of_word(view, word)
 
 title(
     word,
@@ -30,7 +30,7 @@ left, right = st.columns(2, gap="large")
 with left:
     show_topic_shares(
         view,
-        ranked_topics(topic_given_word(view.model, word), 7),
+        ranked_topics(topic_given_word(view, word), 7),
         "word-topics",
         "Share of its uses",
         title="Topics",
@@ -38,7 +38,7 @@ with left:
     )
 with right:
     show_probabilities(
-        word_headings(view.model, word, weight=weight),
+        word_headings(view, word, weight=weight),
         HEADING,
         "word-headings",
         title="MeSH headings",

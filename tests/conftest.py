@@ -1,5 +1,7 @@
+import ctypes
 import os
 import shutil
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -7,9 +9,10 @@ from hypothesis import HealthCheck, settings
 
 from support.corpora import themed_records
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.workspace.corpora import store_corpus
+from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models import open_model, train_model
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.training.models import train_model
 
 pytest_plugins = ["support.browser", "support.ncbi"]
 
@@ -32,10 +35,10 @@ def pytest_configure(config):
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     # Programs that tests start run this very source, even where it is not installed.
     os.environ["PYTHONPATH"] = str(config.rootpath)
-    if os.name == "nt":
-        import _winapi
+    if os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        import support.wine.sitecustomize as adjustments
 
-        vars(_winapi).pop("CopyFile2", None)  # Wine lacks it, and shutil copies just as well without.
+        os.environ["PYTHONPATH"] += os.pathsep + str(Path(adjustments.__file__).parent)
 
 
 def pytest_make_parametrize_id(val, argname):
@@ -54,7 +57,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def idle_jobs(monkeypatch):
     """A job that a test starts in this process is recorded, but gets no worker to outlive the test."""
-    monkeypatch.setattr("tcexplore.workspace.jobs.subprocess", mock.Mock())
+    monkeypatch.setattr("tcexplore.workspace.jobs.control.subprocess", mock.Mock())
 
 
 @pytest.fixture(scope="session")

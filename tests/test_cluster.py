@@ -17,16 +17,17 @@ from support.corpora import themed_records
 from support.planted import planted_corpus
 from support.pubmed_xml import article, deletion, write_xml
 from support.recommending import store_ensemble
+from tcexplore.base.errors import ClusterError
 from tcexplore.cluster import connect, connecting
 from tcexplore.corpus import writer
-from tcexplore.errors import ClusterError
-from tcexplore.model import checkpoint
 from tcexplore.model.estimator import TopicConceptModel
 from tcexplore.model.fitting import RECOVERING
-from tcexplore.model.remote_shards import shares_of_shards
-from tcexplore.model.training import SAMPLING
-from tcexplore.storage import read_manifest
-from tcexplore.workspace.corpora import open_corpus, store_corpus
+from tcexplore.model.sampler import checkpoint
+from tcexplore.model.sampler.remote_shards import shares_of_shards
+from tcexplore.model.sampler.training import SAMPLING
+from tcexplore.storage import kinds
+from tcexplore.storage.manifests import Kind
+from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
 from tcexplore.workspace.home import Workspace
 
 PLANTED = planted_corpus(120)
@@ -66,7 +67,7 @@ def files(tmp_path):
 
 def stored_files(entry, kind):
     """Checksums, but for the files that record how long the work took."""
-    files = read_manifest(entry.folder, kind)["files"]
+    files = Kind(kind).manifest(entry.folder)["files"]
     return {name: checksum for name, checksum in files.items() if not name.endswith("training.json")}
 
 
@@ -89,7 +90,7 @@ def test_an_import_applies_versions_and_deletions_in_order_and_stores_the_same_b
     assert accounts["there"] == accounts["here"] | {"corpus": "there", "name": "there"}
     here, there = map(Workspace().corpora.find, accounts)
     assert stored_files(there, "corpus") == stored_files(here, "corpus")
-    assert read_manifest(there.folder, "corpus")["part_sizes"] == [250, 250, 99]
+    assert kinds.CORPUS.manifest(there.folder)["part_sizes"] == [250, 250, 99]
     first = open_corpus(Workspace().corpora.by_id("there", 1))
     titles = {record.pmid: record.title for record in first}
     assert (titles["1"], titles.get("2"), titles["3"], len(titles)) == ("Revised", None, "Restored", 29)

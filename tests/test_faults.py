@@ -14,20 +14,20 @@ import pytest
 from support.command import tcexplore
 from support.pubmed_xml import article, article_set
 from support.recommending import zipped
-from tcexplore import storage
+from tcexplore.base.errors import StorageError
 from tcexplore.corpus.record import Record
-from tcexplore.errors import StorageError
 from tcexplore.files.unpack import ALWAYS_UNPACKED_BYTES, MAX_FILE_BYTES, MAX_NESTING, MAX_RECORD_BYTES
 from tcexplore.recommend.decisions import Decision
 from tcexplore.recommend.inputs import Submission
-from tcexplore.workspace.archive import MAX_MEMBERS, MODEL_CONTENTS
-from tcexplore.workspace.corpora import open_corpus
-from tcexplore.workspace.evaluations import evaluations, open_run
+from tcexplore.storage import kinds, manifests
+from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.evaluating.runs import evaluations, open_run
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.model_file import export_model
-from tcexplore.workspace.models import open_model
-from tcexplore.workspace.reviews import start_review
-from tcexplore.workspace.topic_names import rename_topic, topic_names
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.reviewing.reviews import start_review
+from tcexplore.workspace.sharing.archive import MAX_MEMBERS, MODEL_CONTENTS
+from tcexplore.workspace.sharing.model_file import export_model
+from tcexplore.workspace.topics.names import rename_topic, topic_names
 
 pytest.importorskip("resource", reason="The faults are made with fork and resource limits.")
 from support import faults
@@ -65,7 +65,7 @@ def state(workspace):
         "topics": [model.n_topics for model in models],
         "runs": len([open_run(workspace, entry) for entry in evaluations(workspace).entries()]),
         "names": topic_names(workspace.models.find("small").folder.with_name("1")),
-        "recommenders": len([storage.verified_manifest(folder, "recommender") for folder in folders]),
+        "recommenders": len([kinds.RECOMMENDER.verified(folder) for folder in folders]),
         "decisions": faults.only_review(workspace).decisions()[0],
     }
 
@@ -111,18 +111,17 @@ def test_a_list_of_models_says_which_are_damaged(workspace):
 
 
 def test_a_large_folder_is_read_only_where_a_file_was_touched(tmp_path, monkeypatch):
-    monkeypatch.setattr(storage, "ALWAYS_VERIFIED_BYTES", 1 << 20)
+    monkeypatch.setattr(manifests, "ALWAYS_VERIFIED_BYTES", 1 << 20)
     (large := tmp_path / "large.npy").write_bytes(bytes(2 << 20))
-    storage.write_manifest(tmp_path, "thing", {})
-    manifest = storage.read_manifest(tmp_path, "thing")
+    kinds.MODEL.seal(tmp_path)
     with monkeypatch.context() as patch:
-        patch.setattr(storage, "_checksum", lambda path: pytest.fail(f"{path} was read"))
-        storage.verify_files(tmp_path, manifest)
+        patch.setattr(manifests, "_checksum", lambda path: pytest.fail(f"{path} was read"))
+        kinds.MODEL.verified(tmp_path)
     os.utime(large, (0, 0))  # as copying does
-    storage.verify_files(tmp_path, manifest)
+    kinds.MODEL.verified(tmp_path)
     large.write_bytes(bytes((2 << 20) - 1) + b"x")
     with pytest.raises(StorageError, match="has changed"):
-        storage.verify_files(tmp_path, manifest)
+        kinds.MODEL.verified(tmp_path)
 
 
 CAPPED = """

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from support.pubmed_xml import article, article_set
+from tcexplore.base.errors import InputError
+from tcexplore.base.text import WordVocabulary, count_spellings
 from tcexplore.corpus.readers import read_file
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.schema import to_records, to_table
-from tcexplore.errors import InputError
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.model.estimator import TopicConceptModel
-from tcexplore.text import WordVocabulary, count_spellings
 
 WORDS = st.sampled_from(
     [

@@ -8,8 +8,8 @@ import pytest
 
 import tcexplore
 from support.corpora import DIABETES_TEXT, themed_records
+from tcexplore.base.resources import APP_ROOT
 from tcexplore.corpus.exports import ris_entry
-from tcexplore.resources import APP_ROOT
 
 MANUAL = (APP_ROOT / "docs" / "python.md").read_text(encoding="utf-8")
 

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from tcexplore.spreadsheet import to_csv
+from tcexplore.files.spreadsheet import to_csv
 
 
 def test_text_cannot_become_a_formula_and_numbers_stay_numbers():

@@ -8,8 +8,8 @@ import sys
 
 import typer
 
+from tcexplore.base.errors import TcexploreError
 from tcexplore.cli import corpora, dashboard, evaluating, fetching, graphs, inspecting, recommending, training
-from tcexplore.errors import TcexploreError
 
 # At Python's usual rate, much of a start-up or an import goes on looking for garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tcexplore.base.errors import InputError, NotFoundError, SettingsError
+from tcexplore.base.shell import command_line, name_or_id
 from tcexplore.cli import managing
 from tcexplore.cli.terminal import (
     AsJson,
@@ -18,12 +20,10 @@ from tcexplore.cli.terminal import (
     print_json,
     shown_progress,
 )
-from tcexplore.errors import InputError, NotFoundError, SettingsError
-from tcexplore.shell import command_line, name_or_id
 
 if TYPE_CHECKING:
     from tcexplore.mesh.search import HeadingSearch
-    from tcexplore.workspace.importing import ImportAccount
+    from tcexplore.workspace.importing.storing import ImportAccount
 
 commands = typer.Typer()
 commands.add_typer(managing.commands)
@@ -49,7 +49,7 @@ def import_(
     """Store the citations in files as a corpus."""
     from tcexplore.corpus.readers import UnknownColumnsError
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.importing import import_files
+    from tcexplore.workspace.importing.storing import import_files
 
     columns = dict(map(_field_and_column, column)) if column else None
     try:
@@ -78,8 +78,8 @@ def export(
 ) -> None:
     """Write a corpus as JSON Lines, CSV or RIS."""
     from tcexplore.corpus.exports import FORMATS, export_corpus
-    from tcexplore.storage import replacing
-    from tcexplore.workspace.corpora import find_corpus, open_corpus
+    from tcexplore.storage.files import replacing
+    from tcexplore.workspace.corpora.opening import find_corpus, open_corpus
     from tcexplore.workspace.home import Workspace
 
     ending = output.suffix[1:].lower() if output else ""
@@ -112,11 +112,11 @@ def subset(
     A paper has to meet every option. Repeat an option to accept any of its values.
     """
     from tcexplore.corpus.selection import Criteria
-    from tcexplore.model.explore.headings import heading_search
-    from tcexplore.workspace.corpora import find_corpus, open_corpus
+    from tcexplore.explore.headings import heading_search
+    from tcexplore.workspace.corpora.opening import find_corpus, open_corpus
+    from tcexplore.workspace.corpora.subsets import make_subcorpus
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.managing import corpus_summary, describe_source
-    from tcexplore.workspace.subcorpora import make_subcorpus
+    from tcexplore.workspace.managing.stored import corpus_summary, describe_source
 
     workspace = Workspace()
     with shown_progress() as progress:
@@ -132,7 +132,7 @@ def subset(
 
 
 def print_account(account: "ImportAccount", as_json: bool) -> None:
-    from tcexplore.workspace import account_text
+    from tcexplore.workspace.importing import account_text
 
     result = account.as_json()
     if as_json:

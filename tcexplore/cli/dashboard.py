@@ -12,9 +12,9 @@ from typing import Annotated
 import typer
 
 from tcexplore import __version__
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.resources import APP_ROOT
 from tcexplore.cli.terminal import note
-from tcexplore.errors import SettingsError
-from tcexplore.resources import APP_ROOT
 
 _LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tcexplore.base.parallel import Runner
 from tcexplore.cli.terminal import (
     AsJson,
     CorpusName,
@@ -19,12 +20,11 @@ from tcexplore.cli.terminal import (
 )
 from tcexplore.evaluate.parallel import on_threads
 from tcexplore.evaluate.settings import EvaluationSettings, SplitBy, whole_numbers
-from tcexplore.parallel import Runner
 from tcexplore.recommend.registry import METHODS, Labels
 
 if TYPE_CHECKING:
     from tcexplore.evaluate.results import MethodResult
-    from tcexplore.workspace.evaluations import Run
+    from tcexplore.workspace.evaluating.runs import Run
 
 commands = typer.Typer()
 _DEFAULTS = EvaluationSettings()
@@ -77,8 +77,8 @@ def evaluate(
         seed=seed,
     )
 
-    from tcexplore.workspace.evaluating import run_evaluation
-    from tcexplore.workspace.evaluations import open_run
+    from tcexplore.workspace.evaluating.running import run_evaluation
+    from tcexplore.workspace.evaluating.runs import open_run
     from tcexplore.workspace.home import Workspace
 
     workspace = Workspace()
@@ -110,8 +110,8 @@ def stored_evaluations(
     as_json: AsJson = False,
 ) -> None:
     """List the stored evaluations, or show one again."""
-    from tcexplore.workspace.evaluating import finish_evaluation
-    from tcexplore.workspace.evaluations import evaluations, newest_first, open_run
+    from tcexplore.workspace.evaluating.running import finish_evaluation
+    from tcexplore.workspace.evaluating.runs import evaluations, newest_first, open_run
     from tcexplore.workspace.home import Workspace
 
     workspace = Workspace()
@@ -154,9 +154,10 @@ def diagnose(
     counts = () if topics is None else whole_numbers(topics, "--topics")
 
     from tcexplore.cli.evaluation_reports import diagnosis_json, diagnosis_text
-    from tcexplore.workspace import diagnostics
+    from tcexplore.workspace.diagnosing import trials as diagnostics
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.models import find_model, open_model
+    from tcexplore.workspace.models.opening import open_model
+    from tcexplore.workspace.training.models import find_model
 
     workspace = Workspace()
     with _runner(threads, scheduler) as runner, shown_progress() as progress:
@@ -183,8 +184,8 @@ def _announce(result: "MethodResult") -> None:
 
 def _report(run: "Run", record: Path | None, as_json: bool) -> None:
     from tcexplore.cli.evaluation_reports import run_json, run_text
-    from tcexplore.storage import replacing
-    from tcexplore.workspace.methods_record import methods_record
+    from tcexplore.storage.files import replacing
+    from tcexplore.workspace.evaluating.methods_record import methods_record
 
     for caveat in run.caveats:
         note(caveat)

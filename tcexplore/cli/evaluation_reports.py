@@ -4,17 +4,17 @@ from typing import Any
 
 import pandas as pd
 
+from tcexplore.base.metrics import MEASURES
 from tcexplore.cli.terminal import json_rows
 from tcexplore.evaluate.diagnostics import advise_on_topics, suggest_topics
 from tcexplore.evaluate.folds import RANKED
 from tcexplore.evaluate.results import AnswerKey, MethodResult, describe_rule, summarise
 from tcexplore.evaluate.topic_quality import topic_quality
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.vocabulary import mesh_years
-from tcexplore.metrics import MEASURES
-from tcexplore.model.explore.trained import TrainedModel
-from tcexplore.workspace.diagnostics import Diagnostics
-from tcexplore.workspace.evaluations import Run
-from tcexplore.workspace.methods_record import describe_split
+from tcexplore.workspace.diagnosing.trials import Diagnostics
+from tcexplore.workspace.evaluating.methods_record import describe_split
+from tcexplore.workspace.evaluating.runs import Run
 
 
 def run_json(run: Run) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from tcexplore.base.errors import SettingsError
 from tcexplore.cli.corpora import print_account
 from tcexplore.cli.terminal import AsJson, note, one_file, print_json, shown_progress
-from tcexplore.errors import SettingsError
 
 commands = typer.Typer()
 
@@ -30,9 +30,9 @@ def fetch(
     https://www.ncbi.nlm.nih.gov/home/about/policies/
     """
     from tcexplore.corpus.ncbi.client import LARGE_FETCH, LARGE_FETCH_ADVICE
-    from tcexplore.workspace.fetching import fetch_search
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.ncbi_identity import open_pubmed
+    from tcexplore.workspace.pubmed.fetching import fetch_search
+    from tcexplore.workspace.pubmed.identity import open_pubmed
 
     workspace = Workspace()
     with open_pubmed(workspace) as pubmed:
@@ -52,8 +52,8 @@ def complete(
     corpus: Annotated[str, typer.Argument(metavar="CORPUS", help="A stored corpus.")], as_json: AsJson = False
 ) -> None:
     """Fetch missing abstracts and headings from PubMed, by PMID."""
-    from tcexplore.workspace.fetching import complete_corpus
     from tcexplore.workspace.home import Workspace
+    from tcexplore.workspace.pubmed.fetching import complete_corpus
 
     with shown_progress() as progress:
         account = complete_corpus(Workspace(), corpus, progress)
@@ -67,8 +67,8 @@ def fetch_baseline(
     as_json: AsJson = False,
 ) -> None:
     """Store a broad recent corpus from NLM's baseline files."""
-    from tcexplore.workspace import fetching
     from tcexplore.workspace.home import Workspace
+    from tcexplore.workspace.pubmed import fetching
 
     with shown_progress() as progress:
         account = fetching.fetch_baseline(Workspace(), corpus, files, progress)
@@ -92,7 +92,7 @@ def update_mesh(
         raise SettingsError("--built-in takes neither a file nor a year. Give one or the other.")
 
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.mesh_update import download_mesh, load_mesh, restore_builtin_mesh
+    from tcexplore.workspace.vocabularies.mesh_update import download_mesh, load_mesh, restore_builtin_mesh
 
     workspace = Workspace()
     with shown_progress() as progress:

@@ -9,7 +9,7 @@ import typer
 from tcexplore.cli.terminal import AsJson, CorpusName, json_rows, note, print_json, shown_progress
 
 if TYPE_CHECKING:
-    from tcexplore.graphs.classify.results import Results
+    from tcexplore.classify.results import Results
     from tcexplore.graphs.text_graph import TextGraph
 
 commands = typer.Typer()
@@ -36,8 +36,8 @@ def graph(
 ) -> None:
     """Print the concept graph of a paper's title and abstract."""
     from tcexplore.graphs.settings import graph_settings
-    from tcexplore.workspace.corpora import find_corpus, open_corpus
-    from tcexplore.workspace.graphs import corpus_graphs
+    from tcexplore.workspace.corpora.opening import find_corpus, open_corpus
+    from tcexplore.workspace.graphing.corpus_graphs import corpus_graphs
     from tcexplore.workspace.home import Workspace
 
     workspace, settings = Workspace(), graph_settings(preset, extractor)
@@ -81,9 +81,9 @@ def classify(
     as_json: AsJson = False,
 ) -> None:
     """Cross-validate graph kernels and text classifiers, by journal unless told otherwise."""
-    from tcexplore.graphs.classify.settings import ClassifySettings
-    from tcexplore.workspace.classifications import run_classification
-    from tcexplore.workspace.corpora import find_corpus
+    from tcexplore.classify.settings import ClassifySettings
+    from tcexplore.workspace.classifying.runs import run_classification
+    from tcexplore.workspace.corpora.opening import find_corpus
     from tcexplore.workspace.home import Workspace
 
     workspace, keywords = Workspace(), tuple(keyword or ())
@@ -116,9 +116,9 @@ def umls(
     as_json: AsJson = False,
 ) -> None:
     """Build concept graphs from your licensed copy of UMLS instead of MeSH."""
-    from tcexplore.errors import SettingsError
+    from tcexplore.base.errors import SettingsError
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.umls import load_umls, remove_umls
+    from tcexplore.workspace.vocabularies.umls import load_umls, remove_umls
 
     if remove == (folder is not None):
         raise SettingsError("Give either the folder of a UMLS release, or --remove.")

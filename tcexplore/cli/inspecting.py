@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from tcexplore.base.errors import NotFoundError
 from tcexplore.cli.terminal import AsJson, ModelName, json_rows, note, opened_model, print_json
-from tcexplore.errors import NotFoundError
 
 commands = typer.Typer()
 
@@ -25,9 +25,9 @@ def topics(
     model: ModelName, top: TopOption = 15, rank: RankOption = Rank.RELEVANCE, as_json: AsJson = False
 ) -> None:
     """List every topic with its words and MeSH headings."""
-    from tcexplore.model.explore.ranking import WEIGHTS
-    from tcexplore.model.explore.topics import summarise_topics, topic_headings, topic_words
-    from tcexplore.workspace.topic_names import with_names
+    from tcexplore.explore.ranking import WEIGHTS
+    from tcexplore.explore.topics import summarise_topics, topic_headings, topic_words
+    from tcexplore.workspace.topics.names import with_names
 
     _, trained = opened_model(model)
     summary = with_names(summarise_topics(trained), trained.folder)
@@ -59,15 +59,15 @@ def heading(
     as_json: AsJson = False,
 ) -> None:
     """Show the words and topics of the MeSH heading that best matches TEXT."""
-    from tcexplore.model.explore.headings import (
+    from tcexplore.explore.headings import (
         heading_search,
         heading_words,
         is_newly_recognised,
         topic_given_heading,
     )
-    from tcexplore.model.explore.ranking import WEIGHTS
-    from tcexplore.model.explore.topics import ranked_topics, summarise_topics
-    from tcexplore.workspace.topic_names import with_names
+    from tcexplore.explore.ranking import WEIGHTS
+    from tcexplore.explore.topics import ranked_topics, summarise_topics
+    from tcexplore.workspace.topics.names import with_names
 
     workspace, trained = opened_model(model)
     if trained.headings.empty:

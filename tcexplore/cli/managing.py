@@ -25,7 +25,7 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 def corpora(as_json: AsJson = False) -> None:
     """List the stored corpora."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.managing import corpus_summary, find_damage
+    from tcexplore.workspace.managing.stored import corpus_summary, find_damage
 
     workspace = Workspace()
     summaries = [
@@ -45,7 +45,7 @@ def corpora(as_json: AsJson = False) -> None:
 def models(as_json: AsJson = False) -> None:
     """List the stored models."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.managing import find_damage, model_summary
+    from tcexplore.workspace.managing.stored import find_damage, model_summary
 
     workspace = Workspace()
     summaries = [
@@ -59,8 +59,8 @@ def models(as_json: AsJson = False) -> None:
 @commands.command()
 def rename(kind: KindArgument, name: Name, new_name: Annotated[str, typer.Argument(metavar="NEW")]) -> None:
     """Give a corpus or a model another name."""
-    from tcexplore.workspace import managing
     from tcexplore.workspace.home import Workspace
+    from tcexplore.workspace.managing import stored as managing
 
     shelf = Workspace().corpora if kind is Kind.CORPUS else Workspace().models
     entry = shelf.find(name)
@@ -76,7 +76,7 @@ def delete(
 ) -> None:
     """Delete a corpus or a model for good."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.managing import check_deletable, delete_corpus
+    from tcexplore.workspace.managing.stored import check_deletable, delete_corpus
 
     workspace = Workspace()
     entry = (workspace.corpora if kind is Kind.CORPUS else workspace.models).find(name)
@@ -97,10 +97,10 @@ def export_model(
     file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False, help="Such as heart.tcmodel.")],
 ) -> None:
     """Save a model as one file, with its papers and topic names."""
-    from tcexplore.storage import replacing
-    from tcexplore.workspace import model_file
+    from tcexplore.storage.files import replacing
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.models import find_model
+    from tcexplore.workspace.sharing import model_file
+    from tcexplore.workspace.training.models import find_model
 
     workspace = Workspace()
     with shown_progress() as progress:
@@ -117,9 +117,9 @@ def import_model(
     as_json: AsJson = False,
 ) -> None:
     """Store a model that was saved as one file."""
-    from tcexplore.workspace import model_file
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.managing import model_summary
+    from tcexplore.workspace.managing.stored import model_summary
+    from tcexplore.workspace.sharing import model_file
 
     workspace = Workspace()
     with shown_progress() as progress:

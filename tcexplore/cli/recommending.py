@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tcexplore.base.errors import InputError
 from tcexplore.cli.terminal import (
     AsJson,
     CorpusName,
@@ -20,7 +21,6 @@ from tcexplore.cli.terminal import (
     print_json,
     shown_progress,
 )
-from tcexplore.errors import InputError
 from tcexplore.recommend.registry import DEFAULT_METHOD, METHODS, USUAL_COUNT, Labels, find_method
 
 if TYPE_CHECKING:
@@ -78,9 +78,9 @@ def recommend(
     from tcexplore.recommend.exports import FORMATS
     from tcexplore.recommend.inputs import read_submissions
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.models import find_model
-    from tcexplore.workspace.pmids import with_texts
-    from tcexplore.workspace.recommending import Recommender
+    from tcexplore.workspace.pubmed.pmids import with_texts
+    from tcexplore.workspace.recommending.recommender import Recommender
+    from tcexplore.workspace.training.models import find_model
 
     workspace = Workspace()
     submissions = with_texts(workspace, read_submissions(file, workspace.mesh(), file.name))
@@ -133,10 +133,10 @@ def index(
     as_json: AsJson = False,
 ) -> None:
     """Copy a corpus, giving its unindexed papers predicted headings that are marked as such."""
-    from tcexplore.workspace.corpora import corpus_counts, find_corpus
+    from tcexplore.workspace.corpora.opening import corpus_counts, find_corpus
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.indexing import index_corpus
-    from tcexplore.workspace.models import find_model
+    from tcexplore.workspace.indexing.predicting import index_corpus
+    from tcexplore.workspace.training.models import find_model
 
     workspace = Workspace()
     with clustered(scheduler) as cluster, shown_progress() as progress:
@@ -164,8 +164,8 @@ def audit(
 ) -> None:
     """List the indexed papers whose headings differ most from the recommended ones."""
     from tcexplore.recommend.audit import Verdict, disagreement_table, largest_disagreements
-    from tcexplore.workspace.corpora import find_corpus, open_corpus
-    from tcexplore.workspace.indexing import find_audit
+    from tcexplore.workspace.corpora.opening import find_corpus, open_corpus
+    from tcexplore.workspace.indexing.predicting import find_audit
 
     workspace, trained = opened_model(model)
     with shown_progress() as progress:

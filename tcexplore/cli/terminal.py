@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tcexplore.errors import InputError
-from tcexplore.progress import Progress, Step
+from tcexplore.base.errors import InputError
+from tcexplore.base.progress import Progress, Step
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from tcexplore.cluster.work import Cluster
-    from tcexplore.model.explore.trained import TrainedModel
+    from tcexplore.explore.trained import TrainedModel
     from tcexplore.workspace.home import Workspace
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
@@ -119,7 +119,8 @@ def shown_progress() -> Iterator[Progress]:
 
 def opened_model(name: str) -> tuple["Workspace", "TrainedModel"]:
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.models import find_model, open_model
+    from tcexplore.workspace.models.opening import open_model
+    from tcexplore.workspace.training.models import find_model
 
     workspace = Workspace()
     with shown_progress() as progress:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.progress import Progress
 from tcexplore.cli.terminal import (
     AsJson,
     CorpusName,
@@ -16,13 +18,11 @@ from tcexplore.cli.terminal import (
     print_json,
     shown_progress,
 )
-from tcexplore.errors import SettingsError
 from tcexplore.model.settings import PRESETS, TrainingSettings
-from tcexplore.progress import Progress
 
 if TYPE_CHECKING:
+    from tcexplore.storage.shelf import Entry
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.shelf import Entry
 
 commands = typer.Typer()
 _DEFAULTS = TrainingSettings()
@@ -76,7 +76,7 @@ def train(
     )
 
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.models import train_model
+    from tcexplore.workspace.training.models import train_model
 
     workspace = Workspace()
     with clustered(scheduler) as cluster, _resumable() as progress:
@@ -106,7 +106,7 @@ def extend(
 ) -> None:
     """Give a finished model more sweeps. Its topics keep their numbers and names."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.models import extend_model, find_model
+    from tcexplore.workspace.training.models import extend_model, find_model
 
     workspace = Workspace()
     with clustered(scheduler) as cluster, _resumable() as progress:
@@ -121,7 +121,7 @@ def extend(
 def repair(model: ModelName) -> None:
     """Train a damaged model again as it was, keeping its topic names."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.models import repair_model
+    from tcexplore.workspace.training.models import repair_model
 
     workspace = Workspace()
     with _resumable() as progress:
@@ -132,9 +132,9 @@ def repair(model: ModelName) -> None:
 
 
 def _train_recommender(workspace: "Workspace", entry: "Entry", threads: int | None) -> None:
-    from tcexplore.workspace.models import open_model
-    from tcexplore.workspace.recommender_jobs import has_indexed_papers
-    from tcexplore.workspace.recommenders import find_ensemble
+    from tcexplore.workspace.models.opening import open_model
+    from tcexplore.workspace.recommending.ensembles import find_ensemble
+    from tcexplore.workspace.recommending.learning import has_indexed_papers
 
     if not has_indexed_papers(workspace, entry):
         note("These papers have no indexer's headings, so there is no recommender to train.")
@@ -163,10 +163,10 @@ def _resumable() -> Iterator[Progress]:
 
 
 def _report(entry: "Entry", as_json: bool) -> None:
-    from tcexplore.storage import read_manifest
-    from tcexplore.workspace.topic_names import list_topic_names
+    from tcexplore.storage import kinds
+    from tcexplore.workspace.topics.names import list_topic_names
 
-    manifest = read_manifest(entry.folder, "model")
+    manifest = kinds.MODEL.manifest(entry.folder)
     figures = manifest["training"]
     if as_json:
         print_json(figures | {"topic_names": list_topic_names(entry)})
@@ -185,10 +185,10 @@ def _report(entry: "Entry", as_json: bool) -> None:
 
 def _note_what_was_left(entry: "Entry") -> None:
     from tcexplore.model.too_long import describe_too_long, left_out_by
-    from tcexplore.storage import read_manifest
-    from tcexplore.workspace.topic_names import unmatched_names
+    from tcexplore.storage import kinds
+    from tcexplore.workspace.topics.names import unmatched_names
 
-    if left_out := describe_too_long(left_out_by(read_manifest(entry.folder, "model"))):
+    if left_out := describe_too_long(left_out_by(kinds.MODEL.manifest(entry.folder))):
         note(left_out)
     if names := unmatched_names(entry.folder):
         note("These names found no topic. They are kept on the Topics page, and tried at the next training:")

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tcexplore.errors import ClusterError
+from tcexplore.base.errors import ClusterError
 
 if TYPE_CHECKING:
     from tcexplore.cluster.work import Cluster

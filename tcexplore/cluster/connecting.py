@@ -12,10 +12,10 @@ from pathlib import Path
 from distributed import Client, LocalCluster
 
 from tcexplore import __version__
+from tcexplore.base.errors import ClusterError
+from tcexplore.base.parallel import all_cores
 from tcexplore.cluster.work import Cluster, explaining_losses
-from tcexplore.errors import ClusterError
-from tcexplore.parallel import all_cores
-from tcexplore.storage import writing
+from tcexplore.storage.files import writing
 
 CONNECT_SECONDS = 5
 FIRST_WORKER_SECONDS = 20

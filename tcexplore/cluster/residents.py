@@ -8,7 +8,7 @@ from typing import Any
 
 from distributed import Client, Future, KilledWorker
 
-from tcexplore.errors import WorkerLostError
+from tcexplore.base.errors import WorkerLostError
 
 POLL_SECONDS = 0.5
 

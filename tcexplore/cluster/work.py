@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 from distributed import Client, Future, KilledWorker, wait
 from distributed.client import ClosedClientError
 
+from tcexplore.base.errors import ClusterError
+from tcexplore.base.parallel import Stage, stage_step
+from tcexplore.base.progress import Progress, no_progress
 from tcexplore.cluster.residents import POLL_SECONDS, Residents
-from tcexplore.errors import ClusterError
-from tcexplore.parallel import Stage, stage_step
-from tcexplore.progress import Progress, no_progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

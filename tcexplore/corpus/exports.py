@@ -10,6 +10,7 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
+from tcexplore.base.progress import Progress, Step, no_progress
 from tcexplore.corpus.author_names import surname_first
 from tcexplore.corpus.readers.columns import exported_name
 from tcexplore.corpus.readers.json_records import HEADING_DETAILS
@@ -18,8 +19,7 @@ from tcexplore.corpus.record import PREDICTED, Heading, Record
 from tcexplore.corpus.schema import SCHEMA, extra_columns, to_records
 from tcexplore.corpus.selection import in_blocks
 from tcexplore.corpus.stored import Corpus
-from tcexplore.progress import Progress, Step, no_progress
-from tcexplore.spreadsheet import as_text_cell
+from tcexplore.files.spreadsheet import as_text_cell
 
 Batches = Callable[[Sequence[str]], Iterator[pa.RecordBatch]]
 """Streams some columns of the papers to export."""

@@ -1,11 +1,12 @@
 """The short fields of every paper as arrays, for filtering and counting without reading any text."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from tcexplore.base.cache import remembered
 from tcexplore.corpus.stored import Corpus
 
 
@@ -32,7 +33,7 @@ class Facts:
         return np.diff(self._corpus.paper_headings.indptr) > 0
 
 
-@lru_cache(maxsize=3)
+@remembered()
 def facts(corpus: Corpus) -> Facts:
     return Facts(corpus)
 

@@ -1,8 +1,7 @@
 """Which papers have a heading as a major topic, or with a subheading. Worked out once from the records."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,11 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from tcexplore.base.cache import remembered
+from tcexplore.base.progress import Progress, Step, no_progress
 from tcexplore.corpus.stored import Corpus
-from tcexplore.derived import deriving, is_derived
 from tcexplore.mesh.qualifiers import QUALIFIERS
-from tcexplore.progress import Progress, Step, no_progress
-from tcexplore.storage import load_sparse, save_sparse
+from tcexplore.storage import kinds
+from tcexplore.storage.arrays import load_sparse, save_sparse
+from tcexplore.storage.derived import Derived
 
 _CODES = sorted(QUALIFIERS, key=QUALIFIERS.__getitem__)
 _NAMES = pa.array(sorted(QUALIFIERS.values()))
@@ -44,24 +45,24 @@ class HeadingDetails:
 
 
 def has_heading_details(corpus: Corpus) -> bool:
-    return is_derived(_folder(corpus))
+    return _stored(corpus).exists()
 
 
-@lru_cache(maxsize=3)
+@remembered()
 def heading_details(corpus: Corpus) -> HeadingDetails:
     stored = has_heading_details(corpus)
     return HeadingDetails(
-        corpus, load_sparse(_folder(corpus), "entries") if stored else _read(corpus, no_progress)
+        corpus, load_sparse(_stored(corpus).folder, "entries") if stored else _read(corpus, no_progress)
     )
 
 
 def store_heading_details(corpus: Corpus, progress: Progress = no_progress) -> None:
-    with deriving(_folder(corpus)) as draft:
+    with _stored(corpus).draft() as draft:
         save_sparse(draft, "entries", _read(corpus, progress))
 
 
-def _folder(corpus: Corpus) -> Path:
-    return corpus.folder / f"heading_details{corpus.renaming.digest}"
+def _stored(corpus: Corpus) -> Derived:
+    return Derived(kinds.HEADING_DETAILS, corpus.folder, f"heading_details{corpus.renaming.digest}")
 
 
 def _read(corpus: Corpus, progress: Progress) -> sparse.csr_array:

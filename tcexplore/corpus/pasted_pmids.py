@@ -3,9 +3,9 @@
 import re
 from contextlib import suppress
 
+from tcexplore.base.errors import NotFoundError
 from tcexplore.corpus.readers.values import find_labelled_pmid, parse_pmid
 from tcexplore.corpus.stored import Corpus
-from tcexplore.errors import NotFoundError
 
 _BETWEEN_PMIDS = re.compile(r'[,;"()]|\bPMIDs?\b:?|\b(?:OR|AND)\b|\[\w*\]', re.IGNORECASE)
 _LIST_MARK = re.compile(r"^\s*(?:[-*•]|\[?[0-9]{1,3}[.):\]]?)\s+(?=[0-9]{5})")

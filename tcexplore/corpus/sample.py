@@ -5,12 +5,12 @@ from importlib.metadata import PackageNotFoundError
 from itertools import islice
 from pathlib import Path
 
+from tcexplore.base.errors import StorageError
+from tcexplore.base.resources import installed_file
 from tcexplore.corpus.readers import read_file
 from tcexplore.corpus.record import Heading, Record
-from tcexplore.errors import StorageError
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.resources import installed_file
 
 SAMPLE_SIZE = 14_832
 SAMPLE_FILE = "pubmed20n0014.xml.gz"

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz import process
 
+from tcexplore.base.errors import NotFoundError, SettingsError
+from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.base.text import WordVocabulary, stem, tokenize
 from tcexplore.corpus.stored import Corpus
-from tcexplore.errors import NotFoundError, SettingsError
 from tcexplore.mesh.vocabulary import Mesh, fold
-from tcexplore.progress import Progress, Step, no_progress
-from tcexplore.text import WordVocabulary, stem, tokenize
 
 _ROWS_PER_BLOCK = 2000
 

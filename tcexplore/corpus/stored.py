@@ -12,14 +12,15 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from scipy import sparse
 
+from tcexplore.base.errors import NotFoundError
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.renaming import Renaming
 from tcexplore.corpus.schema import SCHEMA, to_records
 from tcexplore.corpus.spellings import INDEX, other_spellings, read_names
 from tcexplore.corpus.writer import part_name
-from tcexplore.errors import NotFoundError
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.storage import load_sparse, verified_manifest
+from tcexplore.storage import kinds
+from tcexplore.storage.arrays import load_sparse
 
 # A paper with no PMID goes by its row, which a version never changes.
 _ROW_KEY = "row-"
@@ -38,7 +39,7 @@ class Corpus:
 
     def __init__(self, folder: Path, mesh: Mesh | None = None) -> None:
         self.folder = folder
-        self._sealed = verified_manifest(folder, "corpus")
+        self._sealed = kinds.CORPUS.verified(folder)
         self._part_starts = np.cumsum([0, *self._sealed["part_sizes"]])
         self._footers: dict[int, pq.FileMetaData] = {}
         index = dict(read_names(folder / INDEX))

@@ -9,19 +9,19 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from functools import lru_cache
-from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
 
+from tcexplore.base.cache import remembered
+from tcexplore.base.errors import StorageError
+from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.base.text import tokenize, with_carets
 from tcexplore.corpus.stored import Corpus
-from tcexplore.derived import deriving, is_derived
-from tcexplore.errors import StorageError
-from tcexplore.progress import Progress, Step, no_progress
-from tcexplore.text import tokenize, with_carets
+from tcexplore.storage import kinds
+from tcexplore.storage.derived import Derived
 
-# Numbered anew whenever words are spelled otherwise, so that older indexes are made again.
-_FILE = "index-2.sqlite"
+_FILE = "index.sqlite"
 _TOKENIZERS = {"spellings": "unicode61 remove_diacritics 2", "stems": "porter unicode61 remove_diacritics 2"}
 _TITLE_WEIGHT = 3
 _SCORE_SCALE = 10**12
@@ -66,23 +66,23 @@ class TextIndex:
 
 
 def has_text_index(corpus: Corpus) -> bool:
-    return (_folder(corpus) / _FILE).is_file() and is_derived(_folder(corpus))
+    return _stored(corpus).exists()
 
 
 def store_text_index(corpus: Corpus, progress: Progress = no_progress) -> None:
-    with deriving(_folder(corpus)) as draft, closing(sqlite3.connect(draft / _FILE)) as connection:
+    with _stored(corpus).draft() as draft, closing(sqlite3.connect(draft / _FILE)) as connection:
         try:
             _fill(connection, corpus, progress)
         except sqlite3.OperationalError as error:
             raise StorageError(f"Could not write to {draft}: {error}. Free some space and retry.") from error
 
 
-@lru_cache(maxsize=3)
+@remembered()
 def text_index(corpus: Corpus) -> TextIndex:
     """The stored index, or else one that is built now and lasts as long as this process."""
     if has_text_index(corpus):
         # Slashes are quoted too, since SQLite refuses the host in the usual address of a network path.
-        address = f"file:{quote(bytes(_folder(corpus) / _FILE), safe='')}?immutable=1"
+        address = f"file:{quote(bytes(_stored(corpus).folder / _FILE), safe='')}?immutable=1"
         # Open for one question at a time, or Windows would never let the corpus be deleted.
         return TextIndex(lambda: closing(sqlite3.connect(address, uri=True)))
     connection, lock = sqlite3.connect("", check_same_thread=False), threading.Lock()
@@ -96,8 +96,8 @@ def text_index(corpus: Corpus) -> TextIndex:
     return TextIndex(in_turn)
 
 
-def _folder(corpus: Corpus) -> Path:
-    return corpus.folder / "text_index"
+def _stored(corpus: Corpus) -> Derived:
+    return Derived(kinds.TEXT_INDEX, corpus.folder)
 
 
 def _spelled(text: str) -> str:

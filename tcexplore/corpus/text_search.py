@@ -6,10 +6,10 @@ from textwrap import shorten
 
 import numpy as np
 
+from tcexplore.base.errors import InputError
+from tcexplore.base.text import ON_THE_LINE, STOP_WORDS, stem
 from tcexplore.corpus.stored import Corpus
 from tcexplore.corpus.text_index import text_index, words_of
-from tcexplore.errors import InputError
-from tcexplore.text import ON_THE_LINE, STOP_WORDS, stem
 
 _TOKEN = re.compile(r'"[^"]*"?|[()]|[^\s()"]+')
 _FIELD_TAG = re.compile(r"\[\s*(tiab|title/abstract)\s*\]", re.IGNORECASE)

@@ -13,7 +13,8 @@ from tcexplore.corpus.schema import SCHEMA, to_table
 from tcexplore.corpus.spellings import INDEX, SPELLINGS, find_other_spellings, write_names
 from tcexplore.corpus.tally import PartSummary, Tally, heading_index, manifest_facts
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.storage import save_sparse, write_manifest
+from tcexplore.storage import kinds
+from tcexplore.storage.arrays import save_sparse
 
 # A page reads a whole group to show one paper, so groups are small.
 ROWS_PER_GROUP = 250
@@ -56,7 +57,7 @@ def seal_corpus(folder: Path, parts: Sequence[PartSummary], mesh: Mesh, details:
     write_names(folder / SPELLINGS, find_other_spellings(folder))
     save_sparse(folder, "paper_headings", paper_headings)
     save_sparse(folder, "heading_papers", paper_headings.T)
-    write_manifest(folder, "corpus", {**details, **mesh.years, **manifest_facts(parts)})
+    kinds.CORPUS.seal(folder, {**details, **mesh.years, **manifest_facts(parts)})
 
 
 def part_name(number: int) -> str:

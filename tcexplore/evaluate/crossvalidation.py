@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from tcexplore.base.parallel import Runner, Stage
+from tcexplore.base.progress import Progress, no_progress
 from tcexplore.evaluate.folds import FoldResult, run_fold
 from tcexplore.evaluate.plan import Plan
 from tcexplore.evaluate.results import MethodResult
 from tcexplore.evaluate.settings import Contender
-from tcexplore.parallel import Runner, Stage
-from tcexplore.progress import Progress, no_progress
 from tcexplore.recommend.examples import read_examples
 
 

@@ -9,21 +9,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tcexplore import metrics
-from tcexplore.errors import SettingsError
+from tcexplore.base import metrics
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.parallel import Runner, Stage
+from tcexplore.base.progress import Progress
+from tcexplore.base.text import WordVocabulary
 from tcexplore.evaluate import topic_quality
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.model.estimator import TopicConceptModel
-from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.model.settings import MAX_SEED, MAX_TOPICS, TrainingSettings, check_whole_number
-from tcexplore.parallel import Runner, Stage
-from tcexplore.progress import Progress
 from tcexplore.recommend.examples import Examples, Split, read_examples
 from tcexplore.recommend.labels import corpus_labels
 from tcexplore.recommend.registry import Labels
 from tcexplore.recommend.scorer import trainable
 from tcexplore.recommend.topic_concept import TopicConcept
-from tcexplore.text import WordVocabulary
 
 MAX_SEEDS = 10
 MIN_PAPERS = 50

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tcexplore import metrics
+from tcexplore.base import metrics
+from tcexplore.base.progress import Progress, Step
 from tcexplore.evaluate.settings import Contender
-from tcexplore.progress import Progress, Step
 from tcexplore.recommend.examples import Examples
 from tcexplore.recommend.labels import LabelSpace
 

@@ -10,9 +10,9 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any
 
+from tcexplore.base.parallel import MAX_THREADS, Runner, Stage, all_cores, stage_step
+from tcexplore.base.progress import Progress, Step
 from tcexplore.model.settings import check_whole_number
-from tcexplore.parallel import MAX_THREADS, Runner, Stage, all_cores, stage_step
-from tcexplore.progress import Progress, Step
 
 # Each piece in progress holds its own model, so memory sets a limit before the processor does.
 _MOST_BY_DEFAULT = 5

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.metrics import label_counts, random_folds
 from tcexplore.corpus.facts import facts
 from tcexplore.corpus.stored import Corpus
-from tcexplore.errors import SettingsError
 from tcexplore.evaluate.settings import EvaluationSettings, SplitBy
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.metrics import label_counts, random_folds
 from tcexplore.recommend.examples import has_abstract
 from tcexplore.recommend.labels import LabelSpace, corpus_labels
 from tcexplore.recommend.predicted import indexed_papers, predicted_papers

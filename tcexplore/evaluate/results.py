@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tcexplore import metrics
+from tcexplore.base import metrics
 from tcexplore.evaluate.folds import RANKED
 
 FREQUENCY_BANDS = {"1–9": 1, "10–99": 10, "100–999": 100, "1,000 or more": 1_000}

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
-from tcexplore.errors import SettingsError
+from tcexplore.base.errors import SettingsError
 from tcexplore.model.settings import TrainingSettings, check_whole_number, make_storable
 from tcexplore.recommend.registry import METHODS, Labels, Method, find_labels, find_method
 

@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics.pairwise import cosine_similarity
 
-from tcexplore.metrics import rank
+from tcexplore.base.metrics import rank
 from tcexplore.model.estimator import TopicConceptModel
 from tcexplore.recommend.examples import BATCH_SIZE
 

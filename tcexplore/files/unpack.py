@@ -16,7 +16,7 @@ from typing import IO, Any
 from isal import igzip
 from isal.igzip_lib import IsalError
 
-from tcexplore.errors import InputError
+from tcexplore.base.errors import InputError
 from tcexplore.files import limits
 
 GB = 1 << 30

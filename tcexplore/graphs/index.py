@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from tcexplore.base.progress import Progress, Step, no_progress
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.stored import Corpus
 from tcexplore.graphs.building import count_concepts
@@ -16,8 +17,7 @@ from tcexplore.graphs.maker import GraphMaker
 from tcexplore.graphs.ontology import Ontology
 from tcexplore.graphs.settings import GraphSettings
 from tcexplore.graphs.text_graph import TextGraph
-from tcexplore.progress import Progress, Step, no_progress
-from tcexplore.storage import load_array, load_sparse, save_sparse
+from tcexplore.storage.arrays import load_array, load_sparse, save_sparse
 
 # The idf of a larger corpus is estimated from this many papers, so that its first graph need not wait.
 IDF_PAPERS = 2_000

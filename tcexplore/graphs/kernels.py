@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from tcexplore.errors import SettingsError
-from tcexplore.model.signals import ones, with_values
+from tcexplore.base.errors import SettingsError
+from tcexplore.model.sparse_products import ones, with_values
 
 MAX_KERNEL_PAPERS = 5_000
 _BLOCK_CELLS = 2_500_000

@@ -4,12 +4,13 @@ import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tcexplore.base.cache import remembered
 from tcexplore.mesh.check_tags import CHECK_TAGS
 from tcexplore.mesh.matching import ConceptMatcher, mesh_matcher
 from tcexplore.mesh.vocabulary import CATEGORIES, Descriptor, Mesh
@@ -89,7 +90,7 @@ def category_of(descriptor: Descriptor) -> str:
     return max(letters, key=letters.count, default="")
 
 
-@lru_cache(maxsize=2)
+@remembered()
 def mesh_ontology(mesh: Mesh) -> Ontology:
     """Categories are concepts too, by their letter: without them Neoplasms and Cells would have no parent."""
     rows = [(descriptor.ui, descriptor.name, category_of(descriptor), descriptor.ui) for descriptor in mesh]

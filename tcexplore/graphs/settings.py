@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tcexplore.errors import SettingsError
+from tcexplore.base.errors import SettingsError
 
 DICTIONARY, NOUN_PHRASES = EXTRACTORS = ("dictionary", "noun-phrases")
 

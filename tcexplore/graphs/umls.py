@@ -8,14 +8,14 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from tcexplore.errors import InputError
+from tcexplore.base.errors import InputError
+from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.base.text import STOP_WORDS
 from tcexplore.files.unpack import file_error, unpack
 from tcexplore.graphs.ontology import Ontology, Relation, category_of, relation_matrix
 from tcexplore.mesh.matching import ConceptMatcher, Term
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.progress import Progress, Step, no_progress
-from tcexplore.storage import load_sparse, save_sparse
-from tcexplore.text import STOP_WORDS
+from tcexplore.storage.arrays import load_sparse, save_sparse
 
 # The matcher keeps every name in memory.
 MAX_NAMES = 3_000_000

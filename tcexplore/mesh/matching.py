@@ -10,11 +10,12 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
+from tcexplore.base.cache import remembered
+from tcexplore.base.text import ON_THE_LINE, tokenize
 from tcexplore.mesh.abbreviations import find_definitions
 from tcexplore.mesh.ordinary_words import is_ordinary_use
 from tcexplore.mesh.search import respell
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.text import ON_THE_LINE, tokenize
 
 MAX_TERM_WORDS = 10
 
@@ -207,6 +208,6 @@ def mesh_terms(mesh: Mesh) -> Iterator[Term]:
                 yield Term(descriptor.ui, name, rank)
 
 
-@lru_cache(maxsize=2)
+@remembered()
 def mesh_matcher(mesh: Mesh) -> ConceptMatcher:
     return ConceptMatcher(mesh_terms(mesh))

@@ -8,9 +8,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from tcexplore.errors import StorageError
+from tcexplore.base.errors import StorageError
+from tcexplore.base.resources import DATA_FOLDER
 from tcexplore.mesh.vocabulary import Descriptor, Mesh
-from tcexplore.resources import DATA_FOLDER
 
 BUILTIN_TABLE = DATA_FOLDER / "mesh.parquet"
 

@@ -1,1 +1,1 @@
-"""The Topic-Concept model: its sampler, its estimator, and the questions a fitted model answers."""
+"""The Topic-Concept model: its estimator and its sampler."""

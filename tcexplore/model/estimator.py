@@ -9,15 +9,15 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
 
-from tcexplore.errors import InputError
+from tcexplore.base.errors import InputError
+from tcexplore.base.progress import Progress, no_progress
 from tcexplore.model.fitted import Fitted, inconsistent
 from tcexplore.model.fitting import Fitting
-from tcexplore.model.inference import infer_topics, pad_topics
 from tcexplore.model.inputs import as_counts, training_matrices
-from tcexplore.model.priors import Priors
+from tcexplore.model.sampler.inference import infer_topics, pad_topics
+from tcexplore.model.sampler.priors import Priors
 from tcexplore.model.settings import MIN_PRIOR, PRESETS, TrainingSettings, check_prior
-from tcexplore.progress import Progress, no_progress
-from tcexplore.storage import read_json, write_json
+from tcexplore.storage.files import read_json, write_json
 
 if TYPE_CHECKING:
     from tcexplore.cluster.work import Cluster

@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from tcexplore.errors import StorageError
-from tcexplore.model.priors import Priors
+from tcexplore.base.errors import StorageError
+from tcexplore.model.sampler.priors import Priors
+from tcexplore.model.sampler.shard import Assignments
+from tcexplore.model.sampler.training import Training
 from tcexplore.model.settings import MAX_SHARDS, MAX_TOPICS, check_prior, check_whole_number
-from tcexplore.model.shard import Assignments
-from tcexplore.model.training import Training
-from tcexplore.storage import load_array, load_sparse, read_json, save_sparse, write_json
+from tcexplore.storage.arrays import load_array, load_sparse, save_sparse
+from tcexplore.storage.files import read_json, write_json
 
 _MATRICES = ("word_topic_counts", "heading_topic_counts", "document_topic_counts")
 _SUMMARY = "training.json"

@@ -10,17 +10,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from tcexplore.errors import InputError, WorkerLostError
-from tcexplore.model.chain import Chain, automatic_shards
-from tcexplore.model.checkpoint import Checkpoint
+from tcexplore.base.errors import InputError, WorkerLostError
+from tcexplore.base.parallel import Map, Stage, thread_map
+from tcexplore.base.progress import Progress, Step
 from tcexplore.model.fitted import Fitted
 from tcexplore.model.inputs import fingerprint
-from tcexplore.model.priors import Priors
-from tcexplore.model.schedule import Schedule
+from tcexplore.model.sampler.chain import Chain, automatic_shards
+from tcexplore.model.sampler.checkpoint import Checkpoint
+from tcexplore.model.sampler.priors import Priors
+from tcexplore.model.sampler.schedule import Schedule
+from tcexplore.model.sampler.training import COMPILING, RESUMING, SAMPLING, Training, compile_kernels
 from tcexplore.model.settings import MAX_SWEEPS, PRESETS, TrainingSettings, check_whole_number
-from tcexplore.model.training import COMPILING, RESUMING, SAMPLING, Training, compile_kernels
-from tcexplore.parallel import Map, Stage, thread_map
-from tcexplore.progress import Progress, Step
 
 if TYPE_CHECKING:
     from tcexplore.cluster.work import Cluster

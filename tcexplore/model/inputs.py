@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from tcexplore.errors import InputError
+from tcexplore.base.errors import InputError
 
 # Counts are int32 throughout. The limits on a document bound the tables that are indexed by its counts.
 MAX_TOKENS = 2**31 - 1

@@ -6,8 +6,8 @@ from numbers import Integral, Real
 from types import MappingProxyType
 from typing import Any
 
-from tcexplore.errors import SettingsError
-from tcexplore.parallel import MAX_THREADS
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.parallel import MAX_THREADS
 
 MAX_TOPICS = 2_000
 MAX_SWEEPS = 100_000

@@ -9,8 +9,8 @@ from typing import Any, TypedDict
 import numpy as np
 from scipy import sparse
 
+from tcexplore.base.wording import counted
 from tcexplore.model.inputs import MAX_DOCUMENT_HEADINGS, MAX_DOCUMENT_WORDS, row_totals
-from tcexplore.wording import counted
 
 _MOST_NAMED = 10
 _TITLE_LENGTH = 80

@@ -7,14 +7,14 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from tcexplore.errors import SettingsError
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.parallel import all_cores
+from tcexplore.base.progress import Progress, no_progress
+from tcexplore.explore.ranking import top
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.classes import classes_of
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.model.explore.ranking import top
-from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.parallel import all_cores
-from tcexplore.progress import Progress, no_progress
 from tcexplore.recommend.ensemble.ranker import best_count
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.examples import BATCH_SIZE, Documents

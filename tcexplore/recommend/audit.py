@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.metrics import f_score
+from tcexplore.base.progress import Progress, Step
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.stored import Corpus
-from tcexplore.errors import SettingsError
-from tcexplore.metrics import f_score
-from tcexplore.model.explore.ranking import top
-from tcexplore.progress import Progress, Step
+from tcexplore.explore.ranking import top
 from tcexplore.recommend.ensemble.ranker import best_count
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.ensemble.training import TrainingSet

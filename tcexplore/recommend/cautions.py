@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
+from tcexplore.base.cache import remembered
+from tcexplore.base.wording import year_span
 from tcexplore.corpus.schema import to_records
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.matching import mesh_matcher
-from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.recommend.answers import Recommendation
 from tcexplore.recommend.ensemble.reading import title_end
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.scorer import Scorer
-from tcexplore.wording import year_span
 
 _USUAL_SHARE_KNOWN = 0.75
 _PAPERS_COMPARED = 200
@@ -54,7 +54,7 @@ def caution(model: TrainedModel, scorer: Scorer, answer: Recommendation) -> str:
     return "This text is very short. A title with its whole abstract would do better." if is_short else ""
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _least_share_known(model: TrainedModel) -> float:
     """That of 99% of its own papers. A small corpus has many words that are too rare for its vocabulary."""
     rows = np.flatnonzero(np.diff(model.estimator.document_topic_counts_.indptr))[:_PAPERS_COMPARED]

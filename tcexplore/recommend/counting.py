@@ -5,7 +5,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import safe_sparse_dot
 
-from tcexplore.progress import Progress
+from tcexplore.base.progress import Progress
 from tcexplore.recommend.examples import Documents, Examples
 from tcexplore.recommend.scorer import Scorer
 from tcexplore.recommend.tuning import DecidingScorer

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow.compute as pc
 from scipy import sparse
 
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.base.text import MIN_STEM_COUNT, WordVocabulary
 from tcexplore.corpus.stored import Corpus
-from tcexplore.errors import SettingsError
-from tcexplore.progress import Progress, Step, no_progress
 from tcexplore.recommend.labels import LabelSpace
-from tcexplore.text import MIN_STEM_COUNT, WordVocabulary
 
 # Scores are dense, so documents are scored this many at a time: 20 MB for 20,000 labels.
 BATCH_SIZE = 256

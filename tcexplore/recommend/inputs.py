@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from tcexplore.base.errors import InputError
 from tcexplore.corpus.readers import Skipped
 from tcexplore.corpus.readers.formats import UnknownFormatError, read_plain_file
 from tcexplore.corpus.record import Record
-from tcexplore.errors import InputError
 from tcexplore.files.unpack import PlainFile, unpack
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.recommend.documents import is_pdf, is_word_document, pdf_text, word_text

@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import safe_sparse_dot
 
-from tcexplore.progress import Progress
+from tcexplore.base.progress import Progress
 from tcexplore.recommend.examples import Documents, Examples
 from tcexplore.recommend.tuning import TunedScorer
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from tcexplore.model.explore.ranking import top
+from tcexplore.base.text import tokenize
+from tcexplore.explore.ranking import top
 from tcexplore.recommend.ensemble.candidates import find_candidates
 from tcexplore.recommend.ensemble.reading import Reading, hashed, stems_of
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.topic_concept import TopicConcept
-from tcexplore.text import tokenize
 
 SIMILAR_PAPERS = 20
 _REASON_WORDS = 4

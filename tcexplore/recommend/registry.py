@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from tcexplore.errors import SettingsError
+from tcexplore.base.errors import SettingsError
 from tcexplore.model.settings import TrainingSettings
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
+from tcexplore.base.metrics import label_counts
+from tcexplore.base.progress import Progress, no_progress
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.metrics import label_counts
-from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.model.too_long import left_out_by
-from tcexplore.progress import Progress, no_progress
 from tcexplore.recommend.examples import Documents, Examples, has_abstract, read_examples
 from tcexplore.recommend.labels import corpus_labels
 from tcexplore.recommend.registry import Labels

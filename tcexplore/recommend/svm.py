@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from tcexplore.progress import Progress, Step
+from tcexplore.base.progress import Progress, Step
 from tcexplore.recommend.examples import Documents, Examples
 from tcexplore.recommend.svm_solver import BLOCK_SIZE, train_block
 from tcexplore.recommend.tuning import DecidingScorer

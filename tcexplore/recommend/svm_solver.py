@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from tcexplore.model.jit import kernel
+from tcexplore.model.sampler.jit import kernel
 
 BLOCK_SIZE = 128
 MAX_PASSES = 30

@@ -6,13 +6,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from tcexplore.base.metrics import ratio
+from tcexplore.base.progress import Progress, no_progress
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.metrics import ratio
 from tcexplore.model.estimator import TopicConceptModel
-from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.model.inputs import emptied
 from tcexplore.model.too_long import describe_each_too_long, too_long, too_long_rows
-from tcexplore.progress import Progress, no_progress
 from tcexplore.recommend.examples import Documents, Examples
 from tcexplore.recommend.labels import LabelSpace, corpus_labels
 from tcexplore.recommend.registry import Labels

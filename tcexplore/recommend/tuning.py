@@ -8,8 +8,8 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from tcexplore import metrics
-from tcexplore.progress import Progress, Step
+from tcexplore.base import metrics
+from tcexplore.base.progress import Progress, Step
 from tcexplore.recommend.examples import Examples
 from tcexplore.recommend.scorer import Classifier, Scorer
 

@@ -2,15 +2,16 @@
 
 from markupsafe import Markup
 
+from tcexplore.base.wording import counted, year_span
 from tcexplore.corpus.stored import Corpus
 from tcexplore.mesh.vocabulary import mesh_edition
 from tcexplore.model.too_long import describe_too_long, left_out_by
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import notice
-from tcexplore.ui.session import OpenModel, workspace
+from tcexplore.ui.session import workspace
 from tcexplore.ui.topic_names import unmatched_notice
-from tcexplore.wording import counted, year_span
-from tcexplore.workspace.corpora import is_sample
+from tcexplore.workspace.corpora.opening import is_sample
+from tcexplore.workspace.models.opening import OpenModel
 
 
 def years_covered(corpus: Corpus) -> str:
@@ -18,10 +19,10 @@ def years_covered(corpus: Corpus) -> str:
 
 
 def describe_training(view: OpenModel) -> str:
-    manifest, corpus = view.model.manifest, view.corpus_entry
+    manifest, corpus = view.manifest, view.corpus_entry
     settings, training = manifest["settings"], manifest["training"]
     return (
-        f"Model “{view.entry.name}”: {counted(view.model.n_topics, 'topic')} learned on "
+        f"Model “{view.entry.name}”: {counted(view.n_topics, 'topic')} learned on "
         f"{manifest['created'][:10]} from {counted(training['documents'], 'paper')} "
         f"({training['tokens']:,} words) of “{corpus.name}”, version {corpus.version}. "
         f"Preset {settings['preset']}, {counted(training['sweeps'], 'sweep')}, seed {settings['seed']}. "
@@ -60,9 +61,9 @@ def corpus_notices(view: OpenModel) -> None:
     predicted_notice(view)
     if not view.corpus.manifest["with_mesh"]:
         notice("These papers have no MeSH headings, so topics are described by their words alone.", "warning")
-    if too_long := left_out_by(view.model.manifest):
+    if too_long := left_out_by(view.manifest):
         notice(describe_too_long(too_long))
-    if left_out := len(view.corpus) - view.model.manifest["training"]["documents"] - len(too_long):
+    if left_out := len(view.corpus) - view.manifest["training"]["documents"] - len(too_long):
         notice(f"Training left out {counted(left_out, 'paper')} with no abstract or no known word.")
     if not workspace().read_only:
         unmatched_notice(view.entry)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from tcexplore.model.explore.ranking import BY_PROBABILITY, BY_RELEVANCE, WEIGHTS
+from tcexplore.explore.ranking import BY_PROBABILITY, BY_RELEVANCE, WEIGHTS
 
 
 def _forget(*parameters: str) -> None:

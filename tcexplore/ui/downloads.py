@@ -7,7 +7,7 @@ from typing import IO
 import pandas as pd
 import streamlit as st
 
-from tcexplore.spreadsheet import to_csv
+from tcexplore.files.spreadsheet import to_csv
 
 
 def download(content: Callable[[], bytes | str], file_name: str, label: str, key: str | None = None) -> None:

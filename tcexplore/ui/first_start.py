@@ -1,10 +1,10 @@
 """What stands in for a page whose model is still to be built, or to be repaired."""
 
 from tcexplore.corpus.sample import SAMPLE_SIZE
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.job_panel import offer_job, show_needed_job
 from tcexplore.ui.markup import errors_as_notices, notice, paragraph, title
-from tcexplore.workspace.shelf import Entry
 from tcexplore.workspace.tasks.training import REPAIR
 
 

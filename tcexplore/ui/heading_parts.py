@@ -6,13 +6,14 @@ import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.base.wording import counted
+from tcexplore.explore.headings import heading_name, mixture_words, narrower_headings, related_headings
+from tcexplore.explore.network import heading_network
+from tcexplore.explore.papers import papers_of_heading
+from tcexplore.explore.topics import ranked_topics
 from tcexplore.mesh.check_tags import CHECK_TAGS
 from tcexplore.mesh.search import HeadingMatch
 from tcexplore.mesh.vocabulary import CATEGORIES, Mesh, mesh_browser_address
-from tcexplore.model.explore.headings import heading_name, mixture_words, narrower_headings, related_headings
-from tcexplore.model.explore.network import heading_network
-from tcexplore.model.explore.papers import papers_of_heading
-from tcexplore.model.explore.topics import ranked_topics
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.cloud import word_cloud
 from tcexplore.ui.controls import choice, ranking_weight
@@ -21,9 +22,8 @@ from tcexplore.ui.drawing.network import draw_network
 from tcexplore.ui.links import heading_link, link, link_here, outside_link, url
 from tcexplore.ui.lists import HEADING, show_papers, show_topic_shares, ways_on
 from tcexplore.ui.markup import caption, chips, joined, section, title, write
-from tcexplore.ui.session import OpenModel
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
-from tcexplore.wording import counted
+from tcexplore.workspace.models.opening import OpenModel
 
 _SCOPES = ["This heading", "With narrower headings"]
 
@@ -84,7 +84,7 @@ def show_words_and_topics(view: OpenModel, mixture: np.ndarray, name: str, what:
     left, right = st.columns(2, gap="large")
     with left:
         cloud = st.container(gap="xxsmall")
-        words = mixture_words(view.model, mixture, 30, ranking_weight())
+        words = mixture_words(view, mixture, 30, ranking_weight())
         with cloud:
             section("Words", "Size is in proportion to a word's probability, p(w|c).", word_cloud(words))
             download_table(words, f"{name}-words")
@@ -129,13 +129,13 @@ def show_heading_papers(view: OpenModel, ui: str) -> None:
     section("Papers", "The most typical of the heading come first.")
     if not len(rows) or (len(with_narrower) > len(rows) and choice("Show", _SCOPES, "scope") == _SCOPES[1]):
         rows = with_narrower
-    show_papers(papers_of_heading(view.model, ui, rows), f"{ui}-papers", empty="None in this corpus.")
+    show_papers(papers_of_heading(view, ui, rows), f"{ui}-papers", empty="None in this corpus.")
 
 
 def show_shared_papers(view: OpenModel, ui: str, other: str) -> None:
     rows = np.intersect1d(view.corpus.rows_with([ui]), view.corpus.rows_with([other]))
     show_papers(
-        papers_of_heading(view.model, ui, rows),
+        papers_of_heading(view, ui, rows),
         f"{ui}-{other}-papers",
         title=f"Papers that also carry {heading_name(view.corpus, view.mesh, other)}",
         explanation=joined(

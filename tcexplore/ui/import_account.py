@@ -4,12 +4,12 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tcexplore.base.wording import counted
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import caption, figures, joined, notice, write
-from tcexplore.wording import counted
-from tcexplore.workspace import account_text
-from tcexplore.workspace.shelf import Entry
+from tcexplore.workspace.importing import account_text
 
 
 def show_account(account: dict[str, Any], *, next_steps: bool = True) -> None:

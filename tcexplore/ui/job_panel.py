@@ -10,16 +10,8 @@ from tcexplore.ui import session
 from tcexplore.ui.figures import likelihood_curve
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice, write
-from tcexplore.workspace.jobs import (
-    Job,
-    Status,
-    cancel_job,
-    dismiss_job,
-    latest_job,
-    read_job,
-    restart_job,
-    start_job,
-)
+from tcexplore.workspace.jobs.control import Job, Status, cancel_job, dismiss_job, read_job, restart_job
+from tcexplore.workspace.untyped_jobs import latest_job, start_job
 
 
 def _open_model(job: Job) -> None:

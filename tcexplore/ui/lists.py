@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from tcexplore.model.explore.papers import RankedPapers
-from tcexplore.model.explore.topics import ranked_topics
+from tcexplore.explore.papers import RankedPapers
+from tcexplore.explore.topics import ranked_topics
 from tcexplore.ui.links import heading_link, link, paper_link, topic_link, word_link, word_links
 from tcexplore.ui.markup import joined
-from tcexplore.ui.session import OpenModel
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.topics.listing import summarise_topics
 
 HEADING = Column("MeSH heading", lambda row: heading_link(row.ui, row.name))
 WORD = Column("Word", lambda row: word_link(row.word))
@@ -39,7 +40,7 @@ def show_probabilities(table: pd.DataFrame, first: Column, name: str, **options:
 
 def show_topic_shares(view: OpenModel, ranked: pd.DataFrame, name: str, measure: str, **options: Any) -> None:
     """`ranked` has `topic` and `p`; `measure` says what `p` is."""
-    table = ranked.join(view.topics[["label", "words"]], on="topic")
+    table = ranked.join(summarise_topics(view)[["label", "words"]], on="topic")
     show_table(table, [TOPIC, bar_column(measure, table, "p", "{:.0%}")], name, **options)
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.errors import TcexploreError
+from tcexplore.base.errors import TcexploreError
 
 Tone = Literal["info", "success", "warning", "error"]
 

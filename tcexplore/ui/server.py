@@ -13,8 +13,8 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse
 from starlette.routing import Route
 
-from tcexplore.errors import TcexploreError
-from tcexplore.resources import APP_ROOT, VIS_NETWORK, installed_file
+from tcexplore.base.errors import TcexploreError
+from tcexplore.base.resources import APP_ROOT, VIS_NETWORK, installed_file
 from tcexplore.ui.markup import notice
 
 # The browser must draw a cloud in the very font that it was laid out with. wordcloud brings matplotlib.

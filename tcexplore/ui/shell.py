@@ -11,15 +11,15 @@ from types import CodeType
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.errors import NotFoundError, TcexploreError
-from tcexplore.resources import APP_ROOT
+from tcexplore.base.errors import NotFoundError, TcexploreError
+from tcexplore.base.resources import APP_ROOT
+from tcexplore.storage.shelf import SAMPLE
 from tcexplore.ui import session
 from tcexplore.ui.first_start import offer_repair, show_sample_progress
 from tcexplore.ui.links import link, url
 from tcexplore.ui.markup import caption, joined, notice, write
 from tcexplore.ui.warming import prepare_other_pages
-from tcexplore.workspace.models import DamagedModelError
-from tcexplore.workspace.shelf import SAMPLE
+from tcexplore.workspace.models.opening import DamagedModelError
 
 _STATIC = Path(__file__).with_name("static")
 _ASSETS = "<style>{}</style><script>{}</script>".format(
@@ -110,8 +110,8 @@ def _menu(views: Sequence[View], current: View) -> Markup:
 
 def _model_picker(model_id: str) -> None:
     names = {entry.id: entry.name for entry in session.workspace().models.entries()}
-    if not session.workspace().read_only:
-        names.setdefault(SAMPLE, SAMPLE)
+    if not (session.workspace().read_only or SAMPLE in names.values()):
+        names[SAMPLE] = SAMPLE
     key = "model-picker"
     st.session_state[key] = model_id if model_id in names else None  # The URL decides, also after Back.
 

@@ -3,13 +3,15 @@
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.base.wording import counted
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, joined, notice, paragraph, write
-from tcexplore.wording import counted
-from tcexplore.workspace.shelf import Entry
-from tcexplore.workspace.topic_names import (
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.topics.listing import summarise_topics
+from tcexplore.workspace.topics.names import (
     InheritedName,
     delete_unmatched_name,
     rename_topic,
@@ -33,7 +35,7 @@ def unmatched_notice(entry: Entry) -> None:
         )
 
 
-def show_unmatched_names(view: session.OpenModel) -> None:
+def show_unmatched_names(view: OpenModel) -> None:
     if session.workspace().read_only or not (names := unmatched_names(view.entry.folder)):
         return
     # A fixed label, or the fold would close each time that a name is dealt with.
@@ -42,7 +44,7 @@ def show_unmatched_names(view: session.OpenModel) -> None:
             "You gave these names before the model was trained again, and no topic matches them now. They "
             "stay here, and are tried again at each training, until you give them to a topic or delete them."
         )
-        labels = view.topics["label"].drop(list(topic_names(view.entry.folder))).to_dict()
+        labels = summarise_topics(view)["label"].drop(list(topic_names(view.entry.folder))).to_dict()
         # Two names that are alike in all that is known of them need only one row.
         for key, name in {short_digest([str(view.entry.folder), repr(one)]): one for one in names}.items():
             with errors_as_notices():

@@ -2,11 +2,13 @@
 
 import streamlit as st
 
+from tcexplore.base.wording import counted
 from tcexplore.corpus.facts import as_mask
-from tcexplore.model.explore.papers import NOTABLE_SHARE, papers_of_topic
-from tcexplore.model.explore.selection import Selection
-from tcexplore.model.explore.topic_map import topic_neighbours
-from tcexplore.model.explore.topics import search_topics, topic_headings, topic_words
+from tcexplore.explore.papers import NOTABLE_SHARE, papers_of_topic
+from tcexplore.explore.selection import Selection
+from tcexplore.explore.topic_map import topic_neighbours
+from tcexplore.explore.topics import search_topics, topic_headings, topic_words
+from tcexplore.storage.shelf import MAX_NAME_LENGTH
 from tcexplore.ui import session
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.controls import choice, ranking_weight, search_box
@@ -25,21 +27,21 @@ from tcexplore.ui.lists import (
 from tcexplore.ui.markup import errors_as_notices, joined, title
 from tcexplore.ui.tables import bar_column, paged, show_table
 from tcexplore.ui.topic_names import show_unmatched_names
-from tcexplore.wording import counted
-from tcexplore.workspace.shelf import MAX_NAME_LENGTH
-from tcexplore.workspace.topic_names import rename_topic, topic_names
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.topics.listing import summarise_topics
+from tcexplore.workspace.topics.names import rename_topic, topic_names
 
 
-def all_topics(view: session.OpenModel) -> None:
+def all_topics(view: OpenModel) -> None:
     title("Topics", below="Each topic joins the words of abstracts to the MeSH headings that go with them.")
     predicted_notice(view)
     show_unmatched_names(view)
-    topics = view.topics
+    topics = summarise_topics(view)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         query = search_box("Search topics", "Search by word, heading, name or number")
         order = choice("Sort by", ["Best match" if query else "Size", "Papers", "Name"], "sort")
     if query:
-        topics = topics.loc[search_topics(view.model, topics["label"].to_dict(), query)]
+        topics = topics.loc[search_topics(view, topics["label"].to_dict(), query)]
     if order == "Papers":
         topics = topics.sort_values("papers", ascending=False, kind="stable")
     elif order == "Name":
@@ -56,7 +58,7 @@ def all_topics(view: session.OpenModel) -> None:
     )
 
 
-def rename_control(view: session.OpenModel, topic: int) -> None:
+def rename_control(view: OpenModel, topic: int) -> None:
     # After a retraining the number is another topic's, so a form that was left open must not apply.
     key = f"rename-{view.entry.version}-{topic}"
     with st.popover("Rename", icon=":material/edit:"), st.form(key, border=False):
@@ -72,8 +74,8 @@ def rename_control(view: session.OpenModel, topic: int) -> None:
                 st.rerun()
 
 
-def one_topic(view: session.OpenModel, topic: int) -> None:
-    summary = view.topics.loc[topic]
+def one_topic(view: OpenModel, topic: int) -> None:
+    summary = summarise_topics(view).loc[topic]
     title(
         summary["label"],
         above=joined([link("Topics", "topics"), f"Topic {topic}"], " › "),
@@ -93,7 +95,7 @@ def one_topic(view: session.OpenModel, topic: int) -> None:
     left, right = st.columns(2, gap="large")
     with left:
         show_probabilities(
-            topic_words(view.model, topic, weight=weight),
+            topic_words(view, topic, weight=weight),
             WORD,
             f"topic-{topic}-words",
             title="Words",
@@ -101,19 +103,19 @@ def one_topic(view: session.OpenModel, topic: int) -> None:
         )
     with right:
         show_probabilities(
-            topic_headings(view.model, topic, weight=weight),
+            topic_headings(view, topic, weight=weight),
             HEADING,
             f"topic-{topic}-headings",
             title="MeSH headings",
             explanation="The chance that a heading of this topic is this one, p(c|t).",
             empty="No MeSH heading goes with this topic.",
         )
-    papers = papers_of_topic(view.model, topic)
+    papers = papers_of_topic(view, topic)
     left, right = st.columns(2, gap="large")
     with left:
         show_topic_shares(
             view,
-            topic_neighbours(view.model, topic, 4),
+            topic_neighbours(view, topic, 4),
             f"topic-{topic}-neighbours",
             "Likeness",
             title="Neighbouring topics",

@@ -7,9 +7,12 @@ import threading
 from contextlib import suppress
 from functools import lru_cache
 
-from tcexplore.errors import TcexploreError
+from tcexplore.base.errors import TcexploreError
+from tcexplore.explore.headings import heading_search
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
-from tcexplore.workspace.shelf import Entry
+from tcexplore.workspace.models.opening import OpenModel, shared_model
+from tcexplore.workspace.topics.listing import automatic_topics
 
 # A page gives up the lock at every file and array call, and by default waits 5 ms to get it back.
 _SWITCH_SECONDS = 0.0005
@@ -19,7 +22,7 @@ def prepare_first_page() -> None:
     # Whatever is wrong here, the first page will meet again and explain.
     with suppress(TcexploreError):
         if entry := session.default_entry():
-            session.load(entry).automatic_topics  # noqa: B018  (cached)
+            automatic_topics(shared_model(session.workspace(), entry))
         else:
             session.sample_job()
     # The libraries' objects live for good. Searching them for garbage would hold up a click now and then.
@@ -31,7 +34,7 @@ def prepare_other_pages(entry: Entry) -> None:
     _start_filling_caches(entry, session.stored_at(entry))
 
 
-@lru_cache(maxsize=session.MODELS_HELD)
+@lru_cache(maxsize=3)
 def _start_filling_caches(entry: Entry, stored: int) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     threading.Thread(target=_fill_caches, args=(entry,), daemon=True).start()
@@ -39,38 +42,38 @@ def _start_filling_caches(entry: Entry, stored: int) -> None:
 
 def _fill_caches(entry: Entry) -> None:
     with suppress(TcexploreError):
-        view = session.load(entry)
-        view.heading_search.find(view.automatic_topics["label"].iloc[0])
+        view = shared_model(session.workspace(), entry)
+        heading_search(view.corpus, view.mesh).find(automatic_topics(view)["label"].iloc[0])
         importlib.import_module("tcexplore.ui.cloud")
         _prepare_searching(view)
         _prepare_graphs(view)
         _prepare_recommending(view)
 
 
-def _prepare_searching(view: session.OpenModel) -> None:
+def _prepare_searching(view: OpenModel) -> None:
     from tcexplore.corpus.facts import facts
     from tcexplore.corpus.text_index import has_text_index, text_index
-    from tcexplore.model.explore.enrichment import distinctive
+    from tcexplore.explore.enrichment import distinctive
 
     importlib.import_module("tcexplore.ui.exploring.trends")
     view.corpus.find(view.corpus.citations([0])["paper"][0])
     facts(view.corpus).years  # noqa: B018  (cached)
     facts(view.corpus).journals  # noqa: B018
-    distinctive(view.model, "topics", facts(view.corpus).has_headings)
+    distinctive(view, "topics", facts(view.corpus).has_headings)
     if has_text_index(view.corpus):
-        text_index(view.corpus).scored(view.model.vocabulary.words[-1], False)
+        text_index(view.corpus).scored(view.vocabulary.words[-1], False)
 
 
-def _prepare_graphs(view: session.OpenModel) -> None:
+def _prepare_graphs(view: OpenModel) -> None:
     from tcexplore.graphs.settings import GraphSettings
     from tcexplore.ui.graphs.drawing import graph_html
-    from tcexplore.workspace.graphs import corpus_graphs
+    from tcexplore.workspace.graphing.corpus_graphs import corpus_graphs
 
     graphs = corpus_graphs(session.workspace(), view.corpus_entry, GraphSettings())
     graph_html(graphs.maker.graph(view.corpus.record(0).text))
 
 
-def _prepare_recommending(view: session.OpenModel) -> None:
+def _prepare_recommending(view: OpenModel) -> None:
     from tcexplore.recommend.answers import recommend_many
     from tcexplore.recommend.inputs import Submission
     from tcexplore.recommend.registry import Labels
@@ -78,6 +81,6 @@ def _prepare_recommending(view: session.OpenModel) -> None:
 
     importlib.import_module("tcexplore.ui.recommending.one_text")
     record = view.corpus.record(0)
-    view.model.estimator.transform(view.model.vocabulary.count([record.text]))
+    view.estimator.transform(view.vocabulary.count([record.text]))
     if ensemble := loaded_ensemble(view, Labels.HEADINGS):
         list(recommend_many(ensemble, [Submission("", record)], None))

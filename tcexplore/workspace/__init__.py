@@ -1,1 +1,1 @@
-"""The folder that holds corpora, models and background jobs."""
+"""The application: a folder for each thing that users do. Pages, commands and the Python API only call it."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tcexplore.storage import remove_untouched
+from tcexplore.storage.files import remove_untouched
 from tcexplore.workspace.home import Workspace
 
 KEPT_DAYS = 7

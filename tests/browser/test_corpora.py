@@ -7,7 +7,7 @@ from support.expecting import expect
 from support.pubmed_xml import article, article_set
 from tcexplore.corpus.record import Record
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.importing import import_items
+from tcexplore.workspace.importing.storing import import_items
 
 pytestmark = pytest.mark.browser
 

@@ -4,7 +4,7 @@ import pytest
 
 from support.evaluations import quick_run
 from support.expecting import expect
-from tcexplore.workspace.evaluations import evaluations
+from tcexplore.workspace.evaluating.runs import evaluations
 from tcexplore.workspace.home import Workspace
 
 pytestmark = pytest.mark.browser

@@ -10,7 +10,7 @@ import pytest
 from support.hostile import TEXT, fill_with_hostile_text
 from support.pages import PageRun
 from support.server import Tab, serving
-from tcexplore.resources import APP_ROOT
+from tcexplore.base.resources import APP_ROOT
 from tcexplore.workspace.home import Workspace
 
 # What the hostile text would turn into as HTML, Markdown, mathematics or an emoji code; and a fault's box.

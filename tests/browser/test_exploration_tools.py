@@ -10,8 +10,8 @@ from support.expecting import expect
 from support.exploring import BREAST, INSULIN, THEME_ROWS, dated_home, dated_model, topic_of
 from support.paper_map import lasso, map_position
 from support.server import serving
-from tcexplore.model.explore.paper_map import paper_map
-from tcexplore.workspace.corpora import open_corpus
+from tcexplore.explore.paper_map import paper_map
+from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.home import Workspace
 
 pytestmark = pytest.mark.browser

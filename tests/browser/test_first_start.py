@@ -8,10 +8,10 @@ import pytest
 
 from support.expecting import expect
 from support.server import cancel_jobs, serving
-from tcexplore.resources import APP_ROOT
+from tcexplore.base.resources import APP_ROOT
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import list_jobs
-from tcexplore.workspace.recommender_jobs import LEARN
+from tcexplore.workspace.recommending.learning import LEARN
+from tcexplore.workspace.untyped_jobs import list_jobs
 
 pytestmark = pytest.mark.browser
 

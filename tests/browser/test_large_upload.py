@@ -4,7 +4,7 @@ import pytest
 
 from support.expecting import expect
 from support.server import serving
-from tcexplore.resources import APP_ROOT
+from tcexplore.base.resources import APP_ROOT
 
 pytestmark = pytest.mark.browser
 

@@ -6,7 +6,7 @@ from support.corpora import THEMES
 from support.expecting import expect
 from support.recommending import store_ensemble
 from support.server import Tab, serving
-from tcexplore.workspace.models import open_model
+from tcexplore.workspace.models.opening import open_model
 
 pytestmark = pytest.mark.browser
 

@@ -8,7 +8,7 @@ from support.expecting import expect
 from support.recommending import docx, store_ensemble, zipped
 from support.server import Tab, serving
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.reviews import list_reviews
+from tcexplore.workspace.reviewing.reviews import list_reviews
 
 pytestmark = pytest.mark.browser
 

@@ -9,8 +9,8 @@ import pytest
 from support.command import tcexplore
 from support.corpora import themed_records
 from tcexplore.corpus.record import PREDICTED, Heading, Qualifier, Record
-from tcexplore.storage import write_json
-from tcexplore.workspace.corpora import open_corpus, store_corpus
+from tcexplore.storage.files import write_json
+from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
 from tcexplore.workspace.home import Workspace
 
 SHARED = Path(__file__).parents[3] / "shared" / "formats"

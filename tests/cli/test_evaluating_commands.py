@@ -8,9 +8,9 @@ from support.corpora import themed_records
 from support.evaluations import stopped_run
 from tcexplore.evaluate import diagnostics
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.workspace.corpora import store_corpus
-from tcexplore.workspace.evaluations import evaluations
-from tcexplore.workspace.models import train_model
+from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.evaluating.runs import evaluations
+from tcexplore.workspace.training.models import train_model
 
 QUICK = ("--methods", "naive-bayes,frequency", "--folds", 2)
 

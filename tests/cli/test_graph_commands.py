@@ -8,7 +8,7 @@ import pytest
 from support.command import tcexplore
 from support.corpora import themed_records
 from support.graphs import write_umls
-from tcexplore.workspace.corpora import store_corpus
+from tcexplore.workspace.corpora.opening import store_corpus
 
 METHODS = [
     "jaccard-svm",

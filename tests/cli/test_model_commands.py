@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from support.command import tcexplore
-from tcexplore.workspace.topic_names import rename_topic
+from tcexplore.workspace.topics.names import rename_topic
 
 pytestmark = pytest.mark.usefixtures("workspace")
 

@@ -6,17 +6,18 @@ import pytest
 from support.command import tcexplore
 from support.corpora import DIABETES_TEXT, themed_records
 from support.recommending import pdf, store_ensemble
+from tcexplore.base.errors import SettingsError
 from tcexplore.corpus.record import Heading, Record
-from tcexplore.errors import SettingsError
 from tcexplore.evaluate.plan import plan_evaluation
 from tcexplore.evaluate.settings import EvaluationSettings
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.recommend.registry import Labels
-from tcexplore.workspace.corpora import open_corpus, store_corpus
-from tcexplore.workspace.fetching import find_gaps
-from tcexplore.workspace.model_file import export_model, import_model
-from tcexplore.workspace.models import open_model, train_model
-from tcexplore.workspace.recommenders import ensemble_folder, stored_ensemble
+from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.pubmed.fetching import find_gaps
+from tcexplore.workspace.recommending.ensembles import ensemble_folder, stored_ensemble
+from tcexplore.workspace.sharing.model_file import export_model, import_model
+from tcexplore.workspace.training.models import train_model
 
 
 @pytest.fixture(autouse=True)

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from support.command import tcexplore
-from tcexplore import shell
-from tcexplore.shell import command_line, name_or_id
+from tcexplore.base import shell
+from tcexplore.base.shell import command_line, name_or_id
 
 PROGRAM = [sys.executable, "-m", "tcexplore"]
 NAMES = ["Heart failure", "Tom & Jerry's (2020); a,b <c> ^|", "Größe β", '$HOME %PATH% `x` "y" !z!\\', "-x"]

@@ -6,13 +6,13 @@ import pytest
 
 from support.corpora import HUMANS
 from support.pubmed_xml import article, article_set
-from tcexplore.corpus.best_fields import combine
-from tcexplore.corpus.provenance import Copy
+from tcexplore.corpus.merging.best_fields import combine
+from tcexplore.corpus.merging.provenance import Copy
 from tcexplore.corpus.record import UNDATED, Heading, Qualifier, Record
-from tcexplore.workspace.corpora import open_corpus, store_corpus
+from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
+from tcexplore.workspace.corpora.subsets import store_rows
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.importing import import_files, import_items
-from tcexplore.workspace.subcorpora import store_rows
+from tcexplore.workspace.importing.storing import import_files, import_items
 
 INSULIN = Heading("D007328", "Insulin", qualifiers=(Qualifier("blood", True),))
 GLUCOSE = Heading("D001786", "Blood Glucose")

@@ -3,8 +3,8 @@ from itertools import permutations
 
 import pytest
 
-from tcexplore.corpus import shared_doi
-from tcexplore.corpus.copies import find_papers
+from tcexplore.corpus.merging import shared_doi
+from tcexplore.corpus.merging.copies import find_papers
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.schema import to_table
 

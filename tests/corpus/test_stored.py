@@ -1,10 +1,10 @@
 import pytest
 
 from support.corpora import themed_records
+from tcexplore.base.errors import NotFoundError
 from tcexplore.corpus import writer
 from tcexplore.corpus.record import Heading, Record
 from tcexplore.corpus.stored import Corpus
-from tcexplore.errors import NotFoundError
 from tcexplore.mesh.table import builtin_mesh
 
 ODD_HEADINGS = (

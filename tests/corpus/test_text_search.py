@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from tcexplore.base.errors import InputError
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.stored import Corpus
 from tcexplore.corpus.text_index import has_text_index, store_text_index
 from tcexplore.corpus.text_search import excerpt, search_text
-from tcexplore.errors import InputError
-from tcexplore.workspace.corpora import store_corpus
+from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.home import Workspace
 
 PAPERS = [

@@ -8,17 +8,17 @@ import pytest
 
 from support.corpora import HUMANS, themed_records
 from support.examples import corpus_of, examples_of
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.metrics import FOREIGN_LABEL
+from tcexplore.base.parallel import Stage
+from tcexplore.base.progress import Step, no_progress
 from tcexplore.corpus.record import Heading
-from tcexplore.errors import SettingsError
 from tcexplore.evaluate.crossvalidation import cross_validate
 from tcexplore.evaluate.folds import run_fold
 from tcexplore.evaluate.parallel import on_threads
 from tcexplore.evaluate.plan import plan_evaluation
 from tcexplore.evaluate.settings import EvaluationSettings, SplitBy
 from tcexplore.mesh.table import builtin_mesh
-from tcexplore.metrics import FOREIGN_LABEL
-from tcexplore.parallel import Stage
-from tcexplore.progress import Step, no_progress
 from tcexplore.recommend.counting import Frequency
 from tcexplore.recommend.registry import Labels
 from tcexplore.recommend.scorer import Classifier

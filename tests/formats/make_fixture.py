@@ -1,8 +1,9 @@
-"""Store a tiny workspace in the present format: `PYTHONPATH=tests python tests/formats/make_fixture.py`.
+"""Store a tiny workspace in today's formats: `PYTHONPATH=tests python tests/formats/make_fixture.py NUMBER`.
 
-Run it once for each new format version. The fixtures of earlier versions are never made again.
+Run it once for each release that changes the format of any kind. Earlier fixtures are never made again.
 """
 
+import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -12,22 +13,21 @@ from support.corpora import DIABETES_TEXT, themed_records
 from support.descriptors import DESCRIPTORS
 from support.evaluations import quick_run
 from support.graphs import write_umls
+from tcexplore.classify.settings import ClassifySettings
 from tcexplore.corpus.record import PREDICTED, Record
-from tcexplore.graphs.classify.settings import ClassifySettings
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.recommend.decisions import Decision
 from tcexplore.recommend.inputs import Submission
-from tcexplore.storage import FORMAT_VERSION
-from tcexplore.workspace.classifications import run_classification
-from tcexplore.workspace.diagnostics import diagnose
+from tcexplore.workspace.classifying.runs import run_classification
+from tcexplore.workspace.diagnosing.trials import diagnose
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.importing import import_items
-from tcexplore.workspace.mesh_update import load_mesh
-from tcexplore.workspace.model_file import export_model
-from tcexplore.workspace.models import train_model
-from tcexplore.workspace.reviews import start_review
-from tcexplore.workspace.topic_names import rename_topic
-from tcexplore.workspace.umls import load_umls
+from tcexplore.workspace.importing.storing import import_items
+from tcexplore.workspace.reviewing.reviews import start_review
+from tcexplore.workspace.sharing.model_file import export_model
+from tcexplore.workspace.topics.names import rename_topic
+from tcexplore.workspace.training.models import train_model
+from tcexplore.workspace.vocabularies.mesh_update import load_mesh
+from tcexplore.workspace.vocabularies.umls import load_umls
 
 
 def fill(workspace):
@@ -58,7 +58,7 @@ def load_vocabularies(workspace, scratch):
 
 
 if __name__ == "__main__":
-    target = Path(__file__).with_name(f"format-{FORMAT_VERSION}.zip")
+    target = Path(__file__).with_name(f"format-{int(sys.argv[1])}.zip")
     with TemporaryDirectory() as folder, zipfile.ZipFile(target, "x", zipfile.ZIP_DEFLATED) as archive:
         fill(Workspace(folder))
         with TemporaryDirectory() as scratch:

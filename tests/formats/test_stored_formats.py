@@ -9,23 +9,22 @@ import pytest
 from support.command import tcexplore
 from support.corpora import DIABETES_TEXT
 from support.pages import PageRun
+from tcexplore.base.errors import StorageError
 from tcexplore.corpus.record import Heading, Qualifier
-from tcexplore.errors import StorageError
 from tcexplore.recommend.decisions import Decision
-from tcexplore.storage import FORMAT_VERSION
-from tcexplore.workspace.classifications import readable_classifications
-from tcexplore.workspace.corpora import open_corpus
-from tcexplore.workspace.evaluations import evaluations, open_run
+from tcexplore.workspace.classifying.runs import readable_classifications
+from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.evaluating.runs import evaluations, open_run
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models import open_model
-from tcexplore.workspace.reviews import find_review
-from tcexplore.workspace.topic_names import topic_names
-from tcexplore.workspace.umls import graph_ontology
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.reviewing.reviews import find_review
+from tcexplore.workspace.topics.names import topic_names
+from tcexplore.workspace.vocabularies.umls import graph_ontology
 
 
-@pytest.fixture(params=range(1, FORMAT_VERSION + 1), ids="format {}".format)
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*.zip")), ids=lambda path: path.stem)
 def old(request, home):
-    with zipfile.ZipFile(Path(__file__).with_name(f"format-{request.param}.zip")) as archive:
+    with zipfile.ZipFile(request.param) as archive:
         archive.extractall(home)
     return Workspace()
 
@@ -100,7 +99,7 @@ OPENERS = {
 @pytest.mark.parametrize("file", OPENERS)
 def test_a_newer_format_gets_a_clear_message(old, file):
     (path,) = old.root.glob(file)
-    path.write_text(json.dumps({"format_version": FORMAT_VERSION + 1, "laid out": "otherwise"}))
+    path.write_text(json.dumps({"format_version": 99, "laid out": "otherwise"}))
     with pytest.raises(StorageError, match=r"saved by a newer tcexplore.* Upgrade tcexplore"):
         OPENERS[file](old)
 

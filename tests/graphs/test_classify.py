@@ -5,22 +5,22 @@ from sklearn.svm import LinearSVC
 
 from support.corpora import DIABETES_TEXT, themed_records
 from support.graphs import TINY
+from tcexplore.base.errors import InputError, SettingsError
+from tcexplore.classify import labels
+from tcexplore.classify.crossvalidation import classify, cross_validate
+from tcexplore.classify.features import Features, count
+from tcexplore.classify.methods import METHODS
+from tcexplore.classify.neighbours import KernelNeighbours
+from tcexplore.classify.predicting import Predictor
+from tcexplore.classify.results import Results
+from tcexplore.classify.settings import ClassifySettings
+from tcexplore.classify.svm import KernelSVM
 from tcexplore.corpus.record import Record
-from tcexplore.errors import InputError, SettingsError
-from tcexplore.graphs.classify import labels
-from tcexplore.graphs.classify.crossvalidation import classify, cross_validate
-from tcexplore.graphs.classify.features import Features, count
-from tcexplore.graphs.classify.methods import METHODS
-from tcexplore.graphs.classify.neighbours import KernelNeighbours
-from tcexplore.graphs.classify.predicting import Predictor
-from tcexplore.graphs.classify.results import Results
-from tcexplore.graphs.classify.settings import ClassifySettings
-from tcexplore.graphs.classify.svm import KernelSVM
 from tcexplore.graphs.ontology import mesh_ontology
 from tcexplore.graphs.settings import GraphSettings
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.mesh.vocabulary import Descriptor, Mesh
-from tcexplore.workspace.corpora import open_corpus, store_corpus
+from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
 from tcexplore.workspace.home import Workspace
 
 

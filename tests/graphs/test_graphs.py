@@ -11,7 +11,7 @@ from scipy import sparse
 
 from support.corpora import themed_records
 from support.graphs import TINY
-from tcexplore.errors import SettingsError
+from tcexplore.base.errors import SettingsError
 from tcexplore.graphs.building import count_concepts
 from tcexplore.graphs.index import GraphIndex
 from tcexplore.graphs.kernels import KERNELS, MAX_KERNEL_PAPERS, jaccard, kernel_matrix

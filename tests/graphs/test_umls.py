@@ -3,13 +3,13 @@ import gzip
 import pytest
 
 from support.graphs import write_umls
-from tcexplore.errors import InputError
+from tcexplore.base.errors import InputError
 from tcexplore.graphs import umls
 from tcexplore.graphs.building import count_concepts
 from tcexplore.graphs.maker import GraphMaker
 from tcexplore.graphs.settings import GraphSettings
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.umls import graph_ontology, load_umls, remove_umls
+from tcexplore.workspace.vocabularies.umls import graph_ontology, load_umls, remove_umls
 
 SIZES = {"concepts": 6, "names": 7, "relations": 6}
 

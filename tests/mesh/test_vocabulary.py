@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from tcexplore.errors import InputError, StorageError
+from tcexplore.base.errors import InputError, StorageError
 from tcexplore.mesh.descriptor_xml import read_descriptor_xml
 from tcexplore.mesh.table import read_table, write_table
 from tcexplore.mesh.vocabulary import Descriptor, Mesh

@@ -3,10 +3,10 @@ import pytest
 from scipy import sparse
 
 from support.planted import planted_corpus
-from tcexplore.model.averaging import keep_largest
-from tcexplore.model.chain import Chain, automatic_shards
-from tcexplore.model.priors import Priors
-from tcexplore.model.schedule import Schedule
+from tcexplore.model.sampler.averaging import keep_largest
+from tcexplore.model.sampler.chain import Chain, automatic_shards
+from tcexplore.model.sampler.priors import Priors
+from tcexplore.model.sampler.schedule import Schedule
 from tcexplore.model.settings import PRESETS
 
 PLANTED = planted_corpus(40)

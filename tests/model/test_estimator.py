@@ -8,9 +8,9 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 from support.planted import assert_same_model, planted_corpus
-from tcexplore.errors import InputError, SettingsError, StorageError
+from tcexplore.base.errors import InputError, SettingsError, StorageError
 from tcexplore.model.estimator import TopicConceptModel
-from tcexplore.model.inference import PASSES
+from tcexplore.model.sampler.inference import PASSES
 
 PLANTED = planted_corpus()
 X, Y = PLANTED.words, PLANTED.headings

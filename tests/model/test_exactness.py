@@ -8,12 +8,12 @@ import pytest
 from scipy import sparse
 from scipy.special import gammaln, softmax
 
-from tcexplore.model import counts, gibbs
-from tcexplore.model.chain import Chain
-from tcexplore.model.draw import Scratch
-from tcexplore.model.gibbs import Tokens, WordPriors
-from tcexplore.model.priors import Priors
-from tcexplore.model.shard import Assignments
+from tcexplore.model.sampler import counts, gibbs
+from tcexplore.model.sampler.chain import Chain
+from tcexplore.model.sampler.draw import Scratch
+from tcexplore.model.sampler.gibbs import Tokens, WordPriors
+from tcexplore.model.sampler.priors import Priors
+from tcexplore.model.sampler.shard import Assignments
 
 WORDS = sparse.csr_array(np.array([[2, 1], [0, 2]], np.int32))
 HEADINGS = sparse.csr_array(np.array([[1, 1], [1, 0]], np.int32))

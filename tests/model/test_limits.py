@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from tcexplore.errors import InputError, SettingsError
+from tcexplore.base.errors import InputError, SettingsError
 from tcexplore.model.estimator import TopicConceptModel
 from tcexplore.model.inputs import MAX_DOCUMENT_HEADINGS, MAX_DOCUMENT_WORDS, MAX_TOKENS, training_matrices
 from tcexplore.model.settings import MAX_TOPICS
@@ -15,10 +15,10 @@ from tcexplore.model.settings import MAX_TOPICS
 AT_THE_EDGE = """
 import numpy as np, pytest
 from scipy import sparse
-from tcexplore.model.chain import Chain
+from tcexplore.model.sampler.chain import Chain
 from tcexplore.model.estimator import TopicConceptModel
 from tcexplore.model.inputs import MAX_DOCUMENT_HEADINGS, MAX_DOCUMENT_WORDS, MAX_TOKENS
-from tcexplore.model.priors import Priors
+from tcexplore.model.sampler.priors import Priors
 from tcexplore.model.settings import MAX_PRIOR, MAX_TOPICS, MIN_PRIOR
 
 # The longest document, in one word and in many; one word with the most headings; an empty document.
@@ -109,7 +109,7 @@ def test_two_trainings_at_once_survive_the_workqueue_threading_layer(request):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="finds the user's cache folder by XDG_CACHE_HOME")
 def test_kernels_are_cached_for_the_user_when_the_install_folder_takes_no_files(tmp_path):
-    source = "from tcexplore.model.jit import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
+    source = "from tcexplore.model.sampler.jit import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
     (tmp_path / "installed.py").write_text(source)
     (tmp_path / "__pycache__").touch()  # Unlike permissions, this stops root too.
 

@@ -3,9 +3,9 @@ import pytest
 from sklearn.base import clone
 
 from support.planted import InterruptionError, assert_same_model, interrupting, planted_corpus, sweeps_run
-from tcexplore.errors import InputError, SettingsError
-from tcexplore.model import checkpoint
+from tcexplore.base.errors import InputError, SettingsError
 from tcexplore.model.estimator import TopicConceptModel
+from tcexplore.model.sampler import checkpoint
 
 X, Y = planted_corpus(60)[:2]
 
@@ -14,7 +14,7 @@ X, Y = planted_corpus(60)[:2]
 def _checkpoint_every_sweep(monkeypatch):
     monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN", 0)
     monkeypatch.setattr(checkpoint, "SAMPLING_PER_SAVING", 0)
-    monkeypatch.setattr("tcexplore.storage.sync", lambda path: None)
+    monkeypatch.setattr("tcexplore.storage.files.sync", lambda path: None)
 
 
 def interrupted(folder, sweep, stage="Learning topics", **parameters):

@@ -8,12 +8,12 @@ from support.corpora import DIABETES_TEXT, themed_records
 from support.examples import corpus_of, examples_of
 from support.exploring import add_model
 from support.recommending import COVID_TEXT, answer_for, small_ensemble
+from tcexplore.base.progress import no_progress
 from tcexplore.corpus.record import Heading
 from tcexplore.evaluate.folds import run_fold
 from tcexplore.evaluate.settings import Contender
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.progress import no_progress
 from tcexplore.recommend.answers import fit_scorer
 from tcexplore.recommend.cautions import caution
 from tcexplore.recommend.decisions import Decision, decided
@@ -21,7 +21,8 @@ from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.exports import FORMATS, keyword_line, pubmed_query
 from tcexplore.recommend.reasons import explain
 from tcexplore.recommend.registry import METHODS, Labels
-from tcexplore.storage import DamagedError, read_manifest, write_manifest
+from tcexplore.storage import kinds
+from tcexplore.storage.files import DamagedError
 
 SETTINGS = TrainingSettings(topics=4, sweeps=20, seed=1)
 
@@ -111,9 +112,9 @@ def test_it_is_evaluated_on_classes_like_any_method(model):
 def test_stored_parts_that_do_not_fit_are_reported_as_damage(model, tmp_path):
     small_ensemble(model).save(tmp_path)
     np.save(tmp_path / "sources.terms.idf.npy", np.ones(2, np.float32))
-    details = read_manifest(tmp_path, "recommender")
+    details = kinds.RECOMMENDER.manifest(tmp_path)
     (tmp_path / "manifest.json").unlink()
-    write_manifest(tmp_path, "recommender", details)
+    kinds.RECOMMENDER.seal(tmp_path, details)
     with pytest.raises(DamagedError, match="does not fit"):
         Ensemble.load(tmp_path, model, builtin_mesh())
 

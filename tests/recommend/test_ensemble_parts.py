@@ -5,9 +5,9 @@ import pytest
 from scipy import optimize, sparse
 from sklearn.preprocessing import normalize
 
+from tcexplore.base.progress import no_progress
 from tcexplore.mesh.table import builtin_mesh
-from tcexplore.model.signals import Signal, row_of_each
-from tcexplore.progress import no_progress
+from tcexplore.model.sparse_products import Signal, row_of_each
 from tcexplore.recommend.ensemble import linear
 from tcexplore.recommend.ensemble.ages import age_terms
 from tcexplore.recommend.ensemble.ranker import Ranker, best_count

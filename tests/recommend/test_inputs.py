@@ -10,7 +10,7 @@ from tcexplore.corpus.record import Record
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.recommend.inputs import read_pasted, read_submissions
 from tcexplore.recommend.prose import OPENING_CHARACTERS, as_record
-from tcexplore.workspace.pmids import with_texts
+from tcexplore.workspace.pubmed.pmids import with_texts
 
 TITLE = "Insulin secretion by the islets of Langerhans in fasting and in early type 2 diabetes"
 ABSTRACT = (

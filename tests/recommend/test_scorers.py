@@ -9,10 +9,10 @@ from sklearn.svm import LinearSVC
 
 from support.corpora import DIABETES_TEXT, themed_records
 from support.examples import corpus_of, examples_of
+from tcexplore.base.progress import no_progress
 from tcexplore.evaluate.settings import STANDARD_METHODS
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.progress import no_progress
 from tcexplore.recommend import svm
 from tcexplore.recommend.counting import NaiveBayes
 from tcexplore.recommend.examples import Documents

@@ -6,8 +6,8 @@ import pytest
 
 from tcexplore.evaluate.parallel import on_threads
 from tcexplore.evaluate.settings import EvaluationSettings
-from tcexplore.workspace.evaluating import run_evaluation
-from tcexplore.workspace.evaluations import newest_first
+from tcexplore.workspace.evaluating.running import run_evaluation
+from tcexplore.workspace.evaluating.runs import newest_first
 
 QUICK = EvaluationSettings(methods=("frequency", "naive-bayes"), folds=2)
 

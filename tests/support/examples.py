@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from tcexplore.base.progress import no_progress
 from tcexplore.corpus.stored import Corpus
 from tcexplore.corpus.writer import write_corpus
 from tcexplore.mesh.table import builtin_mesh
-from tcexplore.progress import no_progress
 from tcexplore.recommend.examples import read_examples
 from tcexplore.recommend.labels import corpus_labels
 from tcexplore.recommend.registry import Labels

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from support.corpora import themed_records
 from tcexplore.corpus.record import Heading
-from tcexplore.model.explore.paper_map import store_paper_map
-from tcexplore.model.explore.words import topic_given_word
+from tcexplore.explore.paper_map import store_paper_map
+from tcexplore.explore.words import topic_given_word
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.workspace.corpora import store_corpus
+from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models import open_model, train_model
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.training.models import train_model
 
 BREAST, TAMOXIFEN, NEOPLASMS = "D001943", "D013629", "D009369"
 INSULIN, GLUCOSE, INFARCTION, INFLUENZA = "D007328", "D001786", "D009203", "D007251"

@@ -18,17 +18,18 @@ from unittest import mock
 
 from support.corpora import themed_records
 from support.evaluations import quick_run
-from tcexplore.errors import StorageError
+from tcexplore.base.errors import StorageError
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.recommend.answers import fit_scorer
 from tcexplore.recommend.decisions import Decision
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.importing import import_items
-from tcexplore.workspace.model_file import import_model
-from tcexplore.workspace.models import open_model, train_model
-from tcexplore.workspace.recommenders import find_ensemble
-from tcexplore.workspace.reviews import Review
-from tcexplore.workspace.topic_names import rename_topic
+from tcexplore.workspace.importing.storing import import_items
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.recommending.ensembles import find_ensemble
+from tcexplore.workspace.reviewing.reviews import Review
+from tcexplore.workspace.sharing.model_file import import_model
+from tcexplore.workspace.topics.names import rename_topic
+from tcexplore.workspace.training.models import train_model
 
 MODEL_FILE = "shared.tcmodel"
 _fitted = []
@@ -44,7 +45,7 @@ def store_recommender(workspace):
     model = open_model(workspace, workspace.models.find("small"))
     if not _fitted:
         _fitted.append(fit_scorer(model, workspace.mesh(), "ensemble", threads=1))
-    with mock.patch("tcexplore.workspace.recommenders.fit_scorer", return_value=_fitted[0]):
+    with mock.patch("tcexplore.workspace.recommending.ensembles.fit_scorer", return_value=_fitted[0]):
         find_ensemble(workspace, model)
 
 

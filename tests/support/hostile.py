@@ -3,13 +3,13 @@
 from support.corpora import HOSTILE, themed_records
 from support.evaluations import quick_run
 from support.exploring import add_model
+from tcexplore.classify.settings import ClassifySettings
 from tcexplore.corpus.record import Heading, Record
-from tcexplore.graphs.classify.settings import ClassifySettings
 from tcexplore.recommend.inputs import Submission
-from tcexplore.workspace.classifications import run_classification
-from tcexplore.workspace.recommenders import find_ensemble
-from tcexplore.workspace.reviews import start_review
-from tcexplore.workspace.topic_names import rename_topic
+from tcexplore.workspace.classifying.runs import run_classification
+from tcexplore.workspace.recommending.ensembles import find_ensemble
+from tcexplore.workspace.reviewing.reviews import start_review
+from tcexplore.workspace.topics.names import rename_topic
 
 TEXT = f"={HOSTILE}"
 HEADING = Heading("D999999", TEXT, True)

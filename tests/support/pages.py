@@ -3,7 +3,7 @@
 import lxml.html
 from streamlit.testing.v1 import AppTest
 
-from tcexplore.resources import APP_ROOT
+from tcexplore.base.resources import APP_ROOT
 
 _SCRIPT = """
 import runpy

@@ -1,6 +1,6 @@
 """Using the paper map with a mouse. Places are in the map's own coordinates, with all of it in view."""
 
-from tcexplore.model.explore.paper_map import EXTENT
+from tcexplore.explore.paper_map import EXTENT
 
 
 def map_position(tab, place):

@@ -10,8 +10,8 @@ from tcexplore.mesh.table import builtin_mesh
 from tcexplore.recommend.answers import fit_scorer, recommend_many
 from tcexplore.recommend.inputs import Submission
 from tcexplore.recommend.registry import Labels
-from tcexplore.workspace.models import open_model
-from tcexplore.workspace.recommenders import ensemble_folder
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.recommending.ensembles import ensemble_folder
 
 COVID_TEXT = "COVID-19 and the influenza vaccine\nAntibody in serum was measured in an outbreak of COVID-19."
 

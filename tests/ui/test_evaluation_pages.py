@@ -12,9 +12,9 @@ from tcexplore.evaluate.settings import EvaluationSettings, SplitBy
 from tcexplore.recommend.registry import Labels
 from tcexplore.ui.evaluation import starting
 from tcexplore.ui.evaluation.curves import curves_figure
-from tcexplore.workspace.corpora import store_corpus
-from tcexplore.workspace.diagnostics import diagnose
-from tcexplore.workspace.jobs import list_jobs
+from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.diagnosing.trials import diagnose
+from tcexplore.workspace.untyped_jobs import list_jobs
 
 
 def traces(page):

@@ -3,10 +3,10 @@ import pytest
 from support.corpora import HOSTILE, themed_records
 from support.pages import PageRun
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.workspace.corpora import store_corpus
-from tcexplore.workspace.jobs import list_jobs
-from tcexplore.workspace.models import train_model
-from tcexplore.workspace.topic_names import rename_topic
+from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.topics.names import rename_topic
+from tcexplore.workspace.training.models import train_model
+from tcexplore.workspace.untyped_jobs import list_jobs
 
 pytestmark = pytest.mark.usefixtures("workspace")
 

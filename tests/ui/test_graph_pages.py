@@ -2,11 +2,11 @@ import pytest
 
 from support.corpora import DIABETES_TEXT, HOSTILE
 from support.pages import PageRun
+from tcexplore.classify.settings import ClassifySettings
 from tcexplore.graphs import index
-from tcexplore.graphs.classify.settings import ClassifySettings
 from tcexplore.graphs.settings import GraphSettings
-from tcexplore.workspace.classifications import run_classification
-from tcexplore.workspace.graphs import _survey, build_index, corpus_graphs
+from tcexplore.workspace.classifying.runs import run_classification
+from tcexplore.workspace.graphing.corpus_graphs import _survey, build_index, corpus_graphs
 
 
 def paste(page, text, button):

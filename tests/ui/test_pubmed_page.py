@@ -5,11 +5,11 @@ import pytest
 from support.corpora import HOSTILE, themed_records
 from support.pages import PageRun
 from tcexplore.corpus.record import Record
-from tcexplore.storage import write_json
-from tcexplore.workspace.corpora import store_corpus
+from tcexplore.storage.files import write_json
+from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.home import READ_ONLY_VARIABLE, Workspace
-from tcexplore.workspace.jobs import REQUEST, STATUS
-from tcexplore.workspace.ncbi_identity import saved_identity
+from tcexplore.workspace.jobs.control import REQUEST, STATUS
+from tcexplore.workspace.pubmed.identity import saved_identity
 from tcexplore.workspace.tasks.fetching import BASELINE, COMPLETE, SEARCH
 
 

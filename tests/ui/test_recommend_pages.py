@@ -5,16 +5,17 @@ import pytest
 from support.corpora import DIABETES_TEXT, HOSTILE, themed_records
 from support.pages import PageRun
 from support.recommending import COVID_TEXT, store_ensemble
+from tcexplore.base.progress import no_progress
 from tcexplore.corpus.record import Record
-from tcexplore.progress import no_progress
 from tcexplore.recommend.decisions import Decision
 from tcexplore.recommend.inputs import Submission
-from tcexplore.storage import write_json
+from tcexplore.storage.files import write_json
 from tcexplore.ui.recommending.texts import MAX_RECORDS
-from tcexplore.workspace.corpora import store_corpus
-from tcexplore.workspace.jobs import STATUS, list_jobs
-from tcexplore.workspace.reviews import start_review
+from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.jobs.control import STATUS
+from tcexplore.workspace.reviewing.reviews import start_review
 from tcexplore.workspace.tasks import recommending, training
+from tcexplore.workspace.untyped_jobs import list_jobs
 
 
 @pytest.fixture

@@ -5,10 +5,9 @@ from support.exploring import BREAST, INSULIN, add_model, dated_home, dated_reco
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.ui.report.clouds import clouds_html
 from tcexplore.ui.report.model_report import report_html
-from tcexplore.ui.session import OpenModel
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models import open_model
-from tcexplore.workspace.topic_names import rename_topic
+from tcexplore.workspace.models.opening import OpenModel, open_model
+from tcexplore.workspace.topics.names import rename_topic
 
 
 def opened(name):

@@ -10,8 +10,8 @@ from support.exploring import BREAST, INFLUENZA, INSULIN, NEOPLASMS, add_model, 
 from support.pages import PageRun
 from tcexplore.corpus.record import PREDICTED, Heading
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import list_jobs
-from tcexplore.workspace.topic_names import rename_topic
+from tcexplore.workspace.topics.names import rename_topic
+from tcexplore.workspace.untyped_jobs import list_jobs
 
 SELECTION_PAGES = ["papers", "map", "trends", "builder"]
 

@@ -3,10 +3,10 @@ import time
 import pytest
 
 from support.pages import PageRun
-from tcexplore.storage import write_json
-from tcexplore.workspace import jobs
-from tcexplore.workspace.checkpoints import checkpoints_of
+from tcexplore.storage.files import write_json
+from tcexplore.workspace import untyped_jobs as jobs
 from tcexplore.workspace.tasks.training import EXTEND, TRAIN
+from tcexplore.workspace.training.checkpoints import checkpoints_of
 
 NEW = {"corpus": "themes", "name": "new", "settings": {"topics": 3, "sweeps": 5}}
 MORE = {"model": "small", "version": 1, "sweeps": 300}

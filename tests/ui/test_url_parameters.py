@@ -5,7 +5,7 @@ So a link from a page that binds a name to a page that only reads it would lose 
 
 import ast
 
-from tcexplore.resources import APP_ROOT
+from tcexplore.base.resources import APP_ROOT
 
 SOURCES = [*(APP_ROOT / "pages").glob("*.py"), *(APP_ROOT / "tcexplore" / "ui").rglob("*.py")]
 

@@ -28,14 +28,15 @@ from tcexplore.corpus.stored import Corpus
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.workspace.corpora import corpus_counts, open_corpus, store_corpus
-from tcexplore.workspace.evaluations import evaluations, open_run
+from tcexplore.workspace.corpora.opening import corpus_counts, open_corpus, store_corpus
+from tcexplore.workspace.evaluating.runs import evaluations, open_run
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.indexing import find_audit
-from tcexplore.workspace.mesh_update import load_mesh, restore_builtin_mesh
-from tcexplore.workspace.model_file import export_model, import_model
-from tcexplore.workspace.models import extend_model, open_model, train_model
-from tcexplore.workspace.recommenders import ensemble_folder
+from tcexplore.workspace.indexing.predicting import find_audit
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.recommending.ensembles import ensemble_folder
+from tcexplore.workspace.sharing.model_file import export_model, import_model
+from tcexplore.workspace.training.models import extend_model, train_model
+from tcexplore.workspace.vocabularies.mesh_update import load_mesh, restore_builtin_mesh
 
 PAIN, SEX_CHARACTERISTICS, SEX_DIFFERENCES = "D010149", "D012727", "D000099100"
 FORMER, CURRENT = "Pain, Postoperative", "Postoperative Pain"
@@ -168,7 +169,7 @@ def test_an_upgrade_overtakes_a_loaded_year_unless_that_was_chosen_as_old(
         record.append(E.TreeNumberList(E.TreeNumber(place)))
     (tmp_path / "desc2025.xml").write_bytes(to_xml(E.DescriptorRecordSet(*records)))
     built_in = mesh_2024 if loaded_before_the_upgrade else builtin_mesh
-    with mock.patch("tcexplore.workspace.mesh_update.builtin_mesh", built_in):
+    with mock.patch("tcexplore.workspace.vocabularies.mesh_update.builtin_mesh", built_in):
         said = str(load_mesh(Workspace(), tmp_path / "desc2025.xml"))
     mesh = Workspace().mesh()
     pain = mesh.resolve(FORMER)

@@ -8,17 +8,17 @@ import pytest
 from support.command import tcexplore
 from support.corpora import themed_records
 from support.ncbi import Reply, article_set, real_reply
+from tcexplore.base.errors import NotFoundError, SettingsError, StorageError
+from tcexplore.base.progress import no_progress
 from tcexplore.corpus.ncbi import client
 from tcexplore.corpus.ncbi.connection import ATTEMPTS, NetworkError
 from tcexplore.corpus.ncbi.settings import KEY_VARIABLE, Identity
 from tcexplore.corpus.record import Record
-from tcexplore.errors import NotFoundError, SettingsError, StorageError
 from tcexplore.model.settings import topics_for
-from tcexplore.progress import no_progress
-from tcexplore.workspace.corpora import open_corpus, store_corpus
-from tcexplore.workspace.fetching import complete_corpus, fetch_baseline, fetch_search
+from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.ncbi_identity import open_pubmed, save_identity
+from tcexplore.workspace.pubmed.fetching import complete_corpus, fetch_baseline, fetch_search
+from tcexplore.workspace.pubmed.identity import open_pubmed, save_identity
 from tcexplore.workspace.tasks import fetching as tasks
 from tcexplore.workspace.unfinished import resumable_folder
 

@@ -7,15 +7,15 @@ from dataclasses import replace
 import pytest
 
 from support.corpora import HUMANS, themed_records
+from tcexplore.base.errors import InputError, SettingsError
 from tcexplore.corpus.readers import Deletion, Skipped
 from tcexplore.corpus.record import PREDICTED, UNDATED, Heading, Qualifier, Record
-from tcexplore.errors import InputError, SettingsError
-from tcexplore.workspace.account_text import headline
-from tcexplore.workspace.corpora import open_corpus
+from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.importing import import_files, import_items
-from tcexplore.workspace.managing import corpus_summary, describe_source
-from tcexplore.workspace.models import open_model
+from tcexplore.workspace.importing.account_text import headline
+from tcexplore.workspace.importing.storing import import_files, import_items
+from tcexplore.workspace.managing.stored import corpus_summary, describe_source
+from tcexplore.workspace.models.opening import open_model
 
 INSULIN = Heading("D007328", "Insulin", qualifiers=(Qualifier("blood", True),))
 UNKNOWN = Heading("", "Made-Up Heading")

@@ -8,18 +8,11 @@ import time
 import psutil
 import pytest
 
-from tcexplore.progress import Step
-from tcexplore.workspace import worker
-from tcexplore.workspace.jobs import (
-    cancel_job,
-    dismiss_job,
-    list_jobs,
-    needed_job,
-    read_job,
-    restart_job,
-    start_job,
-)
+from tcexplore.base.progress import Step
+from tcexplore.workspace.jobs import worker
+from tcexplore.workspace.jobs.control import cancel_job, dismiss_job, read_job, restart_job
 from tcexplore.workspace.tasks.training import TRAIN
+from tcexplore.workspace.untyped_jobs import list_jobs, needed_job, start_job
 
 ENDLESS = {"corpus": "themes", "name": "new", "settings": {"topics": 500, "sweeps": 100_000}}
 
@@ -55,7 +48,7 @@ def test_a_killed_job_shows_as_failed_and_stores_nothing(workspace):
 SERVER = """
 import json, sys, time
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import start_job
+from tcexplore.workspace.untyped_jobs import start_job
 print(start_job(Workspace(), sys.argv[1], "Training", json.loads(sys.argv[2])).id, flush=True)
 time.sleep(600)
 """

@@ -7,14 +7,14 @@ from support.command import tcexplore
 from support.descriptors import BREAST_NEOPLASMS, DESCRIPTORS, INSULIN
 from support.ncbi import real_reply
 from support.pages import PageRun
-from tcexplore.errors import InputError
+from tcexplore.base.errors import InputError
+from tcexplore.base.progress import no_progress
 from tcexplore.mesh.table import builtin_mesh
-from tcexplore.progress import no_progress
-from tcexplore.workspace import uploads
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.loaded_mesh import TABLE
-from tcexplore.workspace.mesh_update import download_mesh, load_mesh, restore_builtin_mesh
+from tcexplore.workspace.jobs import uploads
 from tcexplore.workspace.tasks.mesh_update import LOAD_MESH, load
+from tcexplore.workspace.vocabularies.loaded_mesh import TABLE
+from tcexplore.workspace.vocabularies.mesh_update import download_mesh, load_mesh, restore_builtin_mesh
 
 TAMOXIFEN = "D013629"
 YEAR = date.today().year

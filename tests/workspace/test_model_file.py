@@ -5,15 +5,15 @@ import zipfile
 import pytest
 
 from support.corpora import HOSTILE, themed_records
-from tcexplore.errors import InputError, SettingsError
-from tcexplore.model.explore.topics import summarise_topics
-from tcexplore.storage import write_manifest
-from tcexplore.workspace import archive
-from tcexplore.workspace.corpora import store_corpus
+from tcexplore.base.errors import InputError, SettingsError
+from tcexplore.explore.topics import summarise_topics
+from tcexplore.storage import kinds
+from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.model_file import export_model, import_model
-from tcexplore.workspace.models import open_model, pinned_corpus
-from tcexplore.workspace.topic_names import rename_topic, topic_names
+from tcexplore.workspace.models.opening import open_model, pinned_corpus
+from tcexplore.workspace.sharing import archive
+from tcexplore.workspace.sharing.model_file import export_model, import_model
+from tcexplore.workspace.topics.names import rename_topic, topic_names
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_recommenders_travel_with_their_model(exported, workspace, colleague):
     for name in ("trained", ".unfinished"):
         (folder := entry.folder / "recommenders" / name).mkdir(parents=True)
         (folder / "weights.json").write_text("[1]")
-        write_manifest(folder, "recommender", {})
+        kinds.RECOMMENDER.seal(folder, {})
     with exported.open("wb") as file:
         export_model(workspace, entry, file)
     carried = import_model(colleague, exported).folder / "recommenders"

@@ -1,13 +1,14 @@
 import pytest
 
 from support.corpora import themed_records
+from tcexplore.base.errors import SettingsError, StorageError
 from tcexplore.corpus.record import Heading, Record
-from tcexplore.errors import SettingsError, StorageError
-from tcexplore.model.explore.papers import paper_mixture, papers_of_word
+from tcexplore.explore.papers import paper_mixture, papers_of_word
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.workspace.corpora import store_corpus
-from tcexplore.workspace.models import DamagedModelError, open_model, repair_model, train_model
-from tcexplore.workspace.topic_names import rename_topic, topic_names
+from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.models.opening import DamagedModelError, open_model
+from tcexplore.workspace.topics.names import rename_topic, topic_names
+from tcexplore.workspace.training.models import repair_model, train_model
 
 QUICK = TrainingSettings(topics=4, sweeps=10)
 

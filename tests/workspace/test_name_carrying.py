@@ -9,15 +9,15 @@ import tcexplore as tc
 from support.command import tcexplore
 from support.corpora import HOSTILE, THEMES, themed_records
 from support.pages import PageRun
-from tcexplore.errors import NotFoundError, StorageError
-from tcexplore.model.explore.topic_matching import likeness, match
-from tcexplore.progress import no_progress
-from tcexplore.workspace.corpora import store_corpus
-from tcexplore.workspace.jobs import list_jobs
-from tcexplore.workspace.model_file import export_model, import_model
-from tcexplore.workspace.models import extend_model, repair_model
+from tcexplore.base.errors import NotFoundError, StorageError
+from tcexplore.base.progress import no_progress
+from tcexplore.explore.topic_matching import likeness, match
+from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.sharing.model_file import export_model, import_model
 from tcexplore.workspace.tasks import fetching, training
-from tcexplore.workspace.topic_names import rename_topic, topic_names
+from tcexplore.workspace.topics.names import rename_topic, topic_names
+from tcexplore.workspace.training.models import extend_model, repair_model
+from tcexplore.workspace.untyped_jobs import list_jobs
 
 ALL_RIGHT = {theme: theme for theme in THEMES}
 

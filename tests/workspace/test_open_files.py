@@ -9,13 +9,13 @@ import psutil
 import pytest
 
 from support.command import tcexplore
-from tcexplore import busy_files
+from tcexplore.base import busy_files
+from tcexplore.base.errors import StorageError
 from tcexplore.corpus.text_index import has_text_index, store_text_index, text_index
-from tcexplore.errors import StorageError
-from tcexplore.model.explore.topics import summarise_topics
-from tcexplore.storage import read_json, write_json
+from tcexplore.explore.topics import summarise_topics
+from tcexplore.storage.files import read_json, write_json
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models import open_model
+from tcexplore.workspace.models.opening import open_model
 
 on_windows = pytest.mark.skipif(os.name != "nt", reason="Only Windows minds open files.")
 

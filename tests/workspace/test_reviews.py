@@ -7,13 +7,13 @@ import pytest
 
 from support.corpora import DIABETES_TEXT
 from support.pages import PageRun
+from tcexplore.base.errors import StorageError
 from tcexplore.corpus.record import Record
-from tcexplore.errors import StorageError
 from tcexplore.recommend.decisions import Decision
 from tcexplore.recommend.inputs import Submission
-from tcexplore.workspace import visitor_reviews
-from tcexplore.workspace.reviews import find_review, list_reviews, start_review
-from tcexplore.workspace.visitor_reviews import find_visitor_review, start_visitor_review
+from tcexplore.workspace.reviewing import visitor_reviews
+from tcexplore.workspace.reviewing.reviews import find_review, list_reviews, start_review
+from tcexplore.workspace.reviewing.visitor_reviews import find_visitor_review, start_visitor_review
 
 TEXTS = [
     Submission("scan.pdf", problem="No text."),

@@ -1,11 +1,11 @@
 import pytest
 
+from tcexplore.base.errors import TcexploreError
 from tcexplore.corpus.record import Heading, Record
 from tcexplore.corpus.selection import Criteria
-from tcexplore.errors import TcexploreError
-from tcexplore.workspace.corpora import open_corpus, store_corpus
+from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
+from tcexplore.workspace.corpora.subsets import make_subcorpus, store_rows
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.subcorpora import make_subcorpus, store_rows
 
 NEOPLASMS, BREAST_NEOPLASMS = "D009369", "D001943"
 PAPERS = [

@@ -9,11 +9,11 @@ from support.command import tcexplore
 from support.corpora import themed_records
 from support.pages import PageRun
 from tcexplore.corpus.record import Heading, Record
+from tcexplore.explore.papers import paper_mixture, papers_of_word
 from tcexplore.mesh.table import builtin_mesh
-from tcexplore.model.explore.papers import paper_mixture, papers_of_word
-from tcexplore.workspace.corpora import store_corpus
-from tcexplore.workspace.diagnostics import diagnose, stored_diagnostics
-from tcexplore.workspace.models import extend_model, repair_model
+from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.diagnosing.trials import diagnose, stored_diagnostics
+from tcexplore.workspace.training.models import extend_model, repair_model
 
 QUICK = tc.TrainingSettings(topics=4, sweeps=10)
 BOOK = Record(

@@ -8,15 +8,16 @@ import pytest
 from support.command import tcexplore
 from support.corpora import themed_records
 from support.planted import InterruptionError, assert_same_model, interrupting, sweeps_run
-from tcexplore.errors import SettingsError, StorageError
-from tcexplore.model import checkpoint
+from tcexplore.base.errors import SettingsError, StorageError
+from tcexplore.base.progress import no_progress
+from tcexplore.model.sampler import checkpoint
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.progress import no_progress
-from tcexplore.workspace.checkpoints import KEPT_DAYS
-from tcexplore.workspace.corpora import store_corpus
-from tcexplore.workspace.models import DamagedModelError, extend_model, open_model, repair_model, train_model
+from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.models.opening import DamagedModelError, open_model
 from tcexplore.workspace.tasks.training import extend
-from tcexplore.workspace.topic_names import rename_topic, topic_names
+from tcexplore.workspace.topics.names import rename_topic, topic_names
+from tcexplore.workspace.training.checkpoints import KEPT_DAYS
+from tcexplore.workspace.training.models import extend_model, repair_model, train_model
 
 QUICK = TrainingSettings(topics=4, sweeps=10)
 

@@ -2,20 +2,21 @@ import time
 
 import pytest
 
+from tcexplore.base.errors import NotFoundError, SettingsError
 from tcexplore.corpus.record import Record
-from tcexplore.errors import NotFoundError, SettingsError
 from tcexplore.evaluate.settings import EvaluationSettings
 from tcexplore.graphs.settings import GraphSettings
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.storage import write_json
-from tcexplore.workspace.classifications import classifications
-from tcexplore.workspace.corpora import open_corpus
-from tcexplore.workspace.evaluating import run_evaluation
-from tcexplore.workspace.graphs import build_index, corpus_graphs
-from tcexplore.workspace.importing import import_items
-from tcexplore.workspace.leases import leased
-from tcexplore.workspace.models import open_model, train_model
-from tcexplore.workspace.versions import earlier_versions, remove_version
+from tcexplore.storage.files import write_json
+from tcexplore.workspace.classifying.runs import classifications
+from tcexplore.workspace.corpora.leases import leased
+from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.evaluating.running import run_evaluation
+from tcexplore.workspace.graphing.corpus_graphs import build_index, corpus_graphs
+from tcexplore.workspace.importing.storing import import_items
+from tcexplore.workspace.managing.versions import earlier_versions, remove_version
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.training.models import train_model
 
 
 def grow(workspace):

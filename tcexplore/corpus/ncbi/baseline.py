@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from tcexplore.base.progress import Progress
 from tcexplore.corpus.ncbi.connection import Connection, NetworkError, TransientError
 from tcexplore.corpus.ncbi.download import download
-from tcexplore.progress import Progress
 
 _FILE_NAME = re.compile(r"pubmed\d\dn\d{4}\.xml\.gz")
 _MD5 = re.compile(r"\b[0-9a-f]{32}\b")

@@ -4,6 +4,8 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
+from tcexplore.base.errors import InputError
+from tcexplore.base.progress import Progress, Step, no_progress
 from tcexplore.corpus.ncbi import splitting
 from tcexplore.corpus.ncbi.connection import Connection, NetworkError, TransientError
 from tcexplore.corpus.ncbi.rate_limit import wait_for_turn
@@ -11,10 +13,8 @@ from tcexplore.corpus.ncbi.replies import Hits, is_pmid, parse_xml, read_hits, s
 from tcexplore.corpus.ncbi.settings import EUTILS, KEY_VARIABLE, Identity, cache_folder
 from tcexplore.corpus.readers import read_file
 from tcexplore.corpus.record import Record
-from tcexplore.errors import InputError
 from tcexplore.files.xml_stream import Element
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.progress import Progress, Step, no_progress
 
 BATCH_SIZE = 200
 # NCBI asks that jobs of over 100 requests run outside its working hours.

@@ -11,10 +11,10 @@ from typing import Any, Self, TypeVar
 import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, stop_before_delay
 
+from tcexplore.base.errors import TcexploreError
 from tcexplore.corpus.ncbi.http_client import http_client
 from tcexplore.corpus.ncbi.settings import CERTIFICATES_VARIABLE, Service
 from tcexplore.corpus.ncbi.waiting import pause, wait_for
-from tcexplore.errors import TcexploreError
 
 ATTEMPTS, IMPATIENT_ATTEMPTS = 5, 3
 FIRST_WAIT_SECONDS = 1.0

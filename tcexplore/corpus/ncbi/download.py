@@ -5,9 +5,9 @@ from pathlib import Path
 
 import httpx
 
+from tcexplore.base.progress import Progress, Step
 from tcexplore.corpus.ncbi.connection import Connection, NetworkError, TransientError
-from tcexplore.progress import Progress, Step
-from tcexplore.storage import writing
+from tcexplore.storage.files import writing
 
 # NLM's largest files are under a tenth of this.
 MAX_DOWNLOAD_BYTES = 2 << 30

@@ -7,8 +7,8 @@ import httpx
 import truststore
 
 from tcexplore import __version__
+from tcexplore.base.errors import SettingsError
 from tcexplore.corpus.ncbi.settings import CERTIFICATES_VARIABLE, Service
-from tcexplore.errors import SettingsError
 
 TIMEOUT = httpx.Timeout(60, connect=5)
 

@@ -4,10 +4,10 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from tcexplore.base.progress import Progress
 from tcexplore.corpus.ncbi.connection import Connection
 from tcexplore.corpus.ncbi.download import MissingFileError, download
 from tcexplore.corpus.ncbi.settings import MESH
-from tcexplore.progress import Progress
 
 
 def download_descriptors(folder: Path, year: int | None, progress: Progress) -> tuple[Path, int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tcexplore.storage import writing
+from tcexplore.storage.files import writing
 
 # Requests that leave evenly can arrive bunched.
 _MARGIN = 1.1

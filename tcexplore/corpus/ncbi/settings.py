@@ -8,7 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from tcexplore.errors import SettingsError
+from tcexplore.base.errors import SettingsError
 
 KEY_VARIABLE, EMAIL_VARIABLE = "NCBI_API_KEY", "NCBI_EMAIL"
 RATE_VARIABLE, CACHE_VARIABLE = "TCEXPLORE_NCBI_RATE", "TCEXPLORE_CACHE"

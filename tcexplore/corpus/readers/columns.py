@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from tcexplore.errors import InputError, SettingsError
+from tcexplore.base.errors import InputError, SettingsError
 from tcexplore.mesh.vocabulary import fold
 
 # For each field, the names that it goes by, best first. `index_terms` may mix MeSH with other keywords.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 
+from tcexplore.base.errors import InputError
 from tcexplore.corpus.readers.abstract_text import is_abstract_text, read_abstract_text
 from tcexplore.corpus.readers.delimited import (
     WEB_OF_SCIENCE_START,
@@ -26,7 +27,6 @@ from tcexplore.corpus.readers.pubmed_xml import PUBMED_ROOTS, read_pubmed_xml
 from tcexplore.corpus.readers.ris import ENDNOTE_TAGGED, RIS, read_endnote_tagged, read_ris
 from tcexplore.corpus.readers.text_file import TextFile, as_text
 from tcexplore.corpus.record import Record
-from tcexplore.errors import InputError
 from tcexplore.files.limits import MAX_SKIPPED_IN_A_ROW
 from tcexplore.files.unpack import MAX_RECORD_BYTES, PlainFile
 from tcexplore.files.xml_stream import root_tag

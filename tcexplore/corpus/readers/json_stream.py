@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from tcexplore.base.errors import InputError
 from tcexplore.corpus.readers.text_file import TextFile
-from tcexplore.errors import InputError
 from tcexplore.files.limits import MAX_COLUMNS, MAX_RECORD_PARTS
 from tcexplore.files.unpack import MAX_RECORD_BYTES
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from tcexplore.errors import InputError
+from tcexplore.base.errors import InputError
 from tcexplore.files.decoding import UndecodableError, decoded
 from tcexplore.files.limits import MAX_RECORD_PARTS
 from tcexplore.files.unpack import MAX_RECORD_BYTES, PlainFile

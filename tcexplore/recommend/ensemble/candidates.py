@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from tcexplore.model.signals import Signal, ones, row_of_each, with_values
+from tcexplore.model.sparse_products import Signal, ones, row_of_each, with_values
 from tcexplore.recommend.ensemble.linear import MARGIN_OFFSET, with_bias
 from tcexplore.recommend.ensemble.reading import Reading
 from tcexplore.recommend.ensemble.sources import Sources, votes

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from tcexplore.storage import load_array, load_sparse, save_sparse
+from tcexplore.storage.arrays import load_array, load_sparse, save_sparse
 
 Part = TypeVar("Part")
 

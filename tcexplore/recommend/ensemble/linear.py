@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from tcexplore.model.jit import Rows, inlined, kernel, rows_of
-from tcexplore.parallel import thread_map
-from tcexplore.progress import Progress, Step
+from tcexplore.base.parallel import thread_map
+from tcexplore.base.progress import Progress, Step
+from tcexplore.model.sampler.jit import Rows, inlined, kernel, rows_of
 
 # Added to every margin, so that a label with no model (0) scores below any that has one.
 MARGIN_OFFSET = 2.0

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.neural_network import MLPClassifier
 
-from tcexplore.progress import Progress, Step
+from tcexplore.base.progress import Progress, Step
 from tcexplore.recommend.ensemble.candidates import Candidates
 
 _LAYERS = (64, 32)

@@ -11,10 +11,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
 
+from tcexplore.base.text import stem, tokenize
 from tcexplore.mesh.matching import Mention, mesh_matcher
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.recommend.ensemble.ages import age_terms
-from tcexplore.text import stem, tokenize
 
 KINDS_OF_TERM = ("words", "title", "pairs", "concepts", "branches", "ages")
 WAYS_OF_MENTION = ("times", "whole", "title", "early", "length")

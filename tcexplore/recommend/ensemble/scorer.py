@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tcexplore.base.metrics import rank
+from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.metrics import rank
-from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.model.signals import with_values
-from tcexplore.progress import Progress, Step, no_progress
+from tcexplore.model.sparse_products import with_values
 from tcexplore.recommend.ensemble.candidates import Candidates, find_candidates
 from tcexplore.recommend.ensemble.files import load_part, save_part
 from tcexplore.recommend.ensemble.ranker import Ranker, best_count, rule_of_thumb
@@ -30,7 +30,8 @@ from tcexplore.recommend.registry import Labels
 from tcexplore.recommend.scorer import Classifier, Scorer
 from tcexplore.recommend.topic_concept import TopicConcept
 from tcexplore.recommend.tuning import OWN, TUNED
-from tcexplore.storage import DamagedError, verified_manifest, write_manifest
+from tcexplore.storage import kinds
+from tcexplore.storage.files import DamagedError
 
 MIN_PAPERS, MAX_PAPERS = 500, 100_000
 # Raised with any change to terms or features, so that a stored ensemble is trained again, not misread.
@@ -135,11 +136,11 @@ class Ensemble(Scorer):
             save_part(folder, name, part)
         details = {"labels": self.space_.kind, **self.space_.mesh.years, "seed": self.settings.seed}
         learned = {"has_ranker": bool(self.ranker_), "choices": self.choices_, "limits": self.limits_}
-        write_manifest(folder, _KIND, details | learned)
+        kinds.RECOMMENDER.seal(folder, details | learned)
 
     @classmethod
     def load(cls, folder: Path, model: TrainedModel, mesh: Mesh) -> Self:
-        manifest = verified_manifest(folder, _KIND)
+        manifest = kinds.RECOMMENDER.verified(folder)
         ensemble = cls(TrainingSettings(**model.manifest["settings"]))
         ensemble.estimator_, ensemble.vocabulary_ = model.estimator, model.vocabulary
         try:

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from tcexplore.base.progress import Progress, Step
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.model.signals import Signal, ones, place_of_each, row_of_each, with_values
-from tcexplore.progress import Progress, Step
+from tcexplore.model.sparse_products import Signal, ones, place_of_each, row_of_each, with_values
 from tcexplore.recommend.ensemble.linear import learn_weights
 from tcexplore.recommend.ensemble.reading import Reading
 from tcexplore.recommend.ensemble.terms import FOR_COMPARING, FOR_LEARNING, Terms, vectors

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from tcexplore.model.signals import row_of_each
+from tcexplore.model.sparse_products import row_of_each
 from tcexplore.recommend.ensemble.reading import KINDS_OF_TERM, Reading
 
 # The length of each kind's part of a vector.

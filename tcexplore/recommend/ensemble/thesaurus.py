@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -10,10 +9,11 @@ import pandas as pd
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from tcexplore.base.cache import remembered
 from tcexplore.mesh.classes import classes_of
 from tcexplore.mesh.matching import mesh_terms
 from tcexplore.mesh.vocabulary import CATEGORIES, Mesh
-from tcexplore.model.signals import Signal, row_of_each, with_values
+from tcexplore.model.sparse_products import Signal, row_of_each, with_values
 from tcexplore.recommend.ensemble.reading import Reading, hashed, stems_of
 from tcexplore.recommend.ensemble.terms import find
 from tcexplore.recommend.labels import LabelSpace
@@ -78,7 +78,7 @@ class Thesaurus:
         return Signal(Signal(present, self.word_names).best(_NAMES_PER_TEXT), self.name_labels, largest=True)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _names(mesh: Mesh) -> tuple[tuple[str, ...], sparse.csr_array]:
     """The descriptor of each distinct set of words that names one, and those words, hashed."""
     names = dict.fromkeys((term.ui, frozenset(stems_of(term.text))) for term in mesh_terms(mesh))

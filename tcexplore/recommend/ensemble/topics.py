@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from tcexplore.model.estimator import TopicConceptModel
-from tcexplore.model.signals import Signal, with_values
+from tcexplore.model.sparse_products import Signal, with_values
 
 _SMALLEST_SHARE = 0.01
 _PASSES = 6

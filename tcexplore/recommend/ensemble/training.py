@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from tcexplore.base.progress import Progress
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.model.signals import row_of_each
-from tcexplore.progress import Progress
+from tcexplore.model.sparse_products import row_of_each
 from tcexplore.recommend.ensemble.candidates import SOURCES, Candidates, find_candidates
 from tcexplore.recommend.ensemble.ranker import Ranker
 from tcexplore.recommend.ensemble.reading import Reading

@@ -6,14 +6,15 @@ import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.errors import TcexploreError
+from tcexplore.base.errors import TcexploreError
+from tcexplore.explore.headings import heading_search
 from tcexplore.mesh.qualifiers import QUALIFIERS
-from tcexplore.strategy.matching import Matches, ignored_options, offered_subheadings, term_matches
-from tcexplore.strategy.terms import HeadingTerm, Strategy, Term, TextTerm
+from tcexplore.search.matching import Matches, ignored_options, offered_subheadings, term_matches
+from tcexplore.search.terms import HeadingTerm, Strategy, Term, TextTerm
 from tcexplore.ui.builder.state import add_links, link_to, term_name
 from tcexplore.ui.links import heading_link, link, link_here
 from tcexplore.ui.markup import joined, notice, section, write
-from tcexplore.ui.session import OpenModel
+from tcexplore.workspace.models.opening import OpenModel
 
 _OPTIONS = {
     "explode": ("Explode", "Also find its narrower headings"),
@@ -114,7 +115,9 @@ def _own_term(view: OpenModel, strategy: Strategy, known: np.ndarray) -> None:
     ).strip()
     if not typed:
         return
-    terms: list[Term] = [HeadingTerm(match.ui) for match in view.heading_search.find(typed, limit=3)]
+    terms: list[Term] = [
+        HeadingTerm(match.ui) for match in heading_search(view.corpus, view.mesh).find(typed, limit=3)
+    ]
     try:
         terms.append(TextTerm.typed(typed))
     except TcexploreError as error:

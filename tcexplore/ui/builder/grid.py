@@ -9,14 +9,14 @@ from markupsafe import Markup
 
 from tcexplore.corpus.facts import as_mask, facts
 from tcexplore.mesh.check_tags import CHECK_TAGS
-from tcexplore.strategy.matching import Matches
-from tcexplore.strategy.terms import HeadingTerm
+from tcexplore.search.matching import Matches
+from tcexplore.search.terms import HeadingTerm
 from tcexplore.ui.builder.state import add_links, term_name
 from tcexplore.ui.downloads import download_table
 from tcexplore.ui.links import heading_link, paper_link
 from tcexplore.ui.markup import joined, section
-from tcexplore.ui.session import OpenModel
 from tcexplore.ui.tables import paged
+from tcexplore.workspace.models.opening import OpenModel
 
 _PAPERS, _COLUMNS, _MIN_HEADINGS = 12, 22, 6
 # The download is papers × headings, held whole.

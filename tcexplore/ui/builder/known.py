@@ -10,21 +10,21 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.base.wording import counted
 from tcexplore.corpus.pasted_pmids import find_pmids, passed_over, pmids_in
+from tcexplore.explore.selection import Selection, selected
+from tcexplore.explore.suggestions import suggest_headings, suggest_words
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.model.explore.selection import Selection, selected
-from tcexplore.model.explore.suggestions import suggest_headings, suggest_words
-from tcexplore.model.explore.trained import TrainedModel
-from tcexplore.strategy.matching import Matches
-from tcexplore.strategy.terms import Strategy
+from tcexplore.search.matching import Matches
+from tcexplore.search.terms import Strategy
 from tcexplore.ui.builder.state import add_links
 from tcexplore.ui.controls import choice
 from tcexplore.ui.links import link
 from tcexplore.ui.lists import HEADING
 from tcexplore.ui.markup import notice
-from tcexplore.ui.session import OpenModel
 from tcexplore.ui.tables import Column, paged, show_table
-from tcexplore.wording import counted
+from tcexplore.workspace.models.opening import OpenModel
 
 # They travel in the address, which servers and browsers limit.
 _MAX_PMIDS = 500
@@ -84,7 +84,7 @@ def show_suggestions(view: OpenModel, selection: Selection, matches: Matches, kn
         Column("", lambda row: add_links(view, strategy, row.term), True),
     ]
     kinds: list[tuple[str, Any]] = [("headings", HEADING), ("words", text)]
-    tables = _suggestions(view.model, view.mesh, selection, already_found)
+    tables = _suggestions(view, view.mesh, selection, already_found)
     for (kind, first), table in zip(kinds, tables, strict=True):
         shown, pager = paged(len(table), _ROWS, f"{kind}_page")
         show_table(

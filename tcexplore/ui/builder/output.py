@@ -5,25 +5,26 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from tcexplore.base.errors import TcexploreError
+from tcexplore.base.wording import counted
 from tcexplore.corpus.ncbi.client import DISCLAIMER_ADDRESS
 from tcexplore.corpus.pasted_pmids import pmids_in
-from tcexplore.errors import TcexploreError
-from tcexplore.model.explore.headings import heading_name
-from tcexplore.model.explore.selection import Selection
-from tcexplore.strategy.matching import Matches
-from tcexplore.strategy.syntax import ovid_lines, pubmed_query
+from tcexplore.explore.headings import heading_name
+from tcexplore.explore.selection import Selection
+from tcexplore.search.matching import Matches
+from tcexplore.search.syntax import ovid_lines, pubmed_query
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.downloads import download
 from tcexplore.ui.links import link, outside_link, pubmed_search_link
 from tcexplore.ui.markup import caption, figures, joined, notice
-from tcexplore.wording import counted
-from tcexplore.workspace.ncbi_identity import open_pubmed
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.pubmed.identity import open_pubmed
 
 _LAST_COUNT = "builder-pubmed-count"
 
 
-def show_output(view: session.OpenModel, selection: Selection, matches: Matches, known: np.ndarray) -> None:
+def show_output(view: OpenModel, selection: Selection, matches: Matches, known: np.ndarray) -> None:
     found = (
         [(f"{(matches.found & known).sum():,} of {known.sum():,}", "known papers found")]
         if known.any()

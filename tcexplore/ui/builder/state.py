@@ -3,11 +3,11 @@
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.model.explore.headings import heading_name
-from tcexplore.strategy.terms import Strategy, Term, TextTerm
+from tcexplore.explore.headings import heading_name
+from tcexplore.search.terms import Strategy, Term, TextTerm
 from tcexplore.ui.links import link_here
 from tcexplore.ui.markup import joined
-from tcexplore.ui.session import OpenModel
+from tcexplore.workspace.models.opening import OpenModel
 
 
 def current_strategy() -> Strategy:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from tcexplore.storage import sealed_at
+from tcexplore.storage.manifests import sealed_at
+from tcexplore.storage.shelf import Entry, Shelf
 from tcexplore.ui import session
 from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.markup import errors_as_notices, notice, section
-from tcexplore.workspace.managing import delete_corpus, models_of, rename
-from tcexplore.workspace.shelf import SAMPLE, Entry, Shelf
+from tcexplore.workspace.managing.stored import delete_corpus, models_of, rename
 
 _DELETED = "just-deleted"
 
@@ -15,9 +15,9 @@ _DELETED = "just-deleted"
 def offer_rename_and_delete(shelf: Shelf, entry: Entry) -> None:
     if session.workspace().read_only:
         return
-    section("Delete" if entry.id == SAMPLE else "Rename or delete")
+    section("Delete" if entry.is_sample else "Rename or delete")
     with errors_as_notices():
-        if entry.id != SAMPLE:
+        if not entry.is_sample:
             _offer_rename(shelf, entry)
     with errors_as_notices():
         _offer_delete(shelf, entry)

@@ -11,14 +11,14 @@ import streamlit as st
 from markupsafe import Markup
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from tcexplore.base.errors import InputError
 from tcexplore.corpus.readers import UnknownColumnsError, read_file
 from tcexplore.corpus.readers.columns import ESSENTIAL_FIELDS, match_columns
 from tcexplore.corpus.record import Record
-from tcexplore.errors import InputError
 from tcexplore.ui import session
 from tcexplore.ui.markup import notice, write
 from tcexplore.ui.tables import Column, table_markup
-from tcexplore.workspace.import_sources import refuse_model_file
+from tcexplore.workspace.importing.sources import refuse_model_file
 
 _LABELS = {
     "title": "Title",

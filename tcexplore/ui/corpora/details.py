@@ -6,11 +6,12 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.base.shell import command_line
 from tcexplore.corpus.exports import export_corpus
 from tcexplore.corpus.stored import Corpus
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.recommend.predicted import predicted_papers
-from tcexplore.shell import command_line
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.about import describe_training, years_covered
 from tcexplore.ui.corpora.changing import offer_rename_and_delete
@@ -23,11 +24,11 @@ from tcexplore.ui.import_account import show_next_steps
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, figures, joined, paragraph, section, title
 from tcexplore.ui.tables import Column, paged, show_table
-from tcexplore.workspace.corpora import open_corpus
-from tcexplore.workspace.managing import corpus_summary, describe_source, models_of
-from tcexplore.workspace.model_file import SUFFIX, export_model
-from tcexplore.workspace.repeated_searches import sources_of
-from tcexplore.workspace.shelf import SAMPLE, Entry
+from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.corpora.repeated_searches import sources_of
+from tcexplore.workspace.managing.stored import corpus_summary, describe_source, models_of
+from tcexplore.workspace.models.opening import shared_model
+from tcexplore.workspace.sharing.model_file import SUFFIX, export_model
 from tcexplore.workspace.tasks.corpora import IMPORT, SUBSET
 
 _FORMAT_LABELS = {
@@ -62,7 +63,7 @@ def show_model(entry: Entry) -> None:
     workspace = session.workspace()
     title(entry.name, above=joined([link("Corpora and models", "corpora"), "Model"]))
     with errors_as_notices():
-        view = session.load(entry)
+        view = shared_model(session.workspace(), entry)
         paragraph(describe_training(view))
         papers = corpus_link(view.corpus_entry.id, "Open its corpus")
         paragraph(joined([link("Explore this model", "", model=entry.id), papers]))
@@ -106,18 +107,18 @@ def _show_contents(entry: Entry, corpus: Corpus) -> None:
 def _offer_exports(entry: Entry, corpus: Corpus) -> None:
     section("Export", "Each of these files can be imported again. JSON Lines keeps every field.")
     if len(corpus) > _MOST_PAPERS_TO_DOWNLOAD:
-        _show_command("export", entry.name, "--output", f"{entry.id}.csv")
+        _show_command("export", entry.name, "--output", f"{entry.file_stem}.csv")
         return
     with st.container(horizontal=True, gap="medium"):
         for ending, label in _FORMAT_LABELS.items():
-            download(written(partial(export_corpus, corpus, ending)), f"{entry.id}.{ending}", label)
+            download(written(partial(export_corpus, corpus, ending)), f"{entry.file_stem}.{ending}", label)
 
 
 def _offer_changes(entry: Entry, corpus: Corpus) -> None:
     section("Make a sub-corpus", "A new corpus of the papers that meet everything you fill in.")
     subset_form(entry, corpus)
     show_jobs(SUBSET, corpus=entry)
-    if entry.id != SAMPLE:
+    if not entry.is_sample:
         section("Add papers", "Duplicates are merged. Models that are already trained do not change.")
         import_form(into=entry)
         show_jobs(IMPORT, corpus=entry)

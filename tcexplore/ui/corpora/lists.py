@@ -6,17 +6,18 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from tcexplore.base.wording import counted, year_span
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.import_account import show_account
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import joined, notice
 from tcexplore.ui.tables import Column, show_table
-from tcexplore.wording import counted, year_span
-from tcexplore.workspace.jobs import Job, list_jobs
-from tcexplore.workspace.managing import corpus_summary, model_summary
-from tcexplore.workspace.shelf import Entry
+from tcexplore.workspace.jobs.control import Job
+from tcexplore.workspace.managing.stored import corpus_summary, model_summary
 from tcexplore.workspace.tasks.corpora import IMPORT, IMPORT_MODEL, SUBSET
+from tcexplore.workspace.untyped_jobs import list_jobs
 
 
 def corpus_link(corpus_id: str, text: str) -> Markup:

@@ -5,17 +5,17 @@ from functools import lru_cache
 
 import streamlit as st
 
+from tcexplore.base.wording import counted
 from tcexplore.corpus.facts import facts
 from tcexplore.corpus.selection import Criteria, select_rows
 from tcexplore.corpus.stored import Corpus
 from tcexplore.mesh.vocabulary import Mesh
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.markup import errors_as_notices, paragraph
-from tcexplore.wording import counted
-from tcexplore.workspace.corpora import check_new_corpus_name
-from tcexplore.workspace.jobs import start_job
-from tcexplore.workspace.shelf import Entry
+from tcexplore.workspace.corpora.opening import check_new_corpus_name
 from tcexplore.workspace.tasks.corpora import SUBSET
+from tcexplore.workspace.untyped_jobs import start_job
 
 # Searching this many abstracts for words takes a few seconds. Beyond that, only the job does it.
 _MOST_TO_SEARCH_AT_ONCE = 20_000

@@ -6,14 +6,14 @@ from pathlib import PurePath
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from tcexplore.base.wording import counted
+from tcexplore.storage.shelf import SAMPLE, Entry
 from tcexplore.ui import session
 from tcexplore.ui.corpora.column_chooser import check_upload
 from tcexplore.ui.markup import caption, errors_as_notices
-from tcexplore.wording import counted
-from tcexplore.workspace.corpora import check_corpus_name
-from tcexplore.workspace.shelf import SAMPLE, Entry
+from tcexplore.workspace.corpora.opening import check_corpus_name
+from tcexplore.workspace.jobs.uploads import start_upload_job
 from tcexplore.workspace.tasks.corpora import IMPORT, IMPORT_MODEL
-from tcexplore.workspace.uploads import start_upload_job
 
 _ROUND = "upload-round"
 
@@ -48,7 +48,7 @@ def _corpus_name(first: UploadedFile) -> str:
     corpora = session.workspace().corpora
     suggestion = PurePath(first.name).name.split(".")[0][:60] or "My papers"
     name = st.text_input("Name of the corpus", f"{suggestion} papers" if suggestion == SAMPLE else suggestion)
-    if (stored := corpora.lookup(name)) and stored.id != SAMPLE:
+    if (stored := corpora.lookup(name)) and not stored.is_sample:
         caption(f"“{stored.name}” exists, so these papers will be added to it. Duplicates are merged.")
     return name
 

@@ -3,14 +3,14 @@
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.storage import sealed_at
+from tcexplore.base.wording import counted
+from tcexplore.storage.manifests import sealed_at
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.corpora.lists import megabytes
 from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.markup import errors_as_notices, joined, section, write
-from tcexplore.wording import counted
-from tcexplore.workspace.shelf import Entry
-from tcexplore.workspace.versions import EarlierVersion, earlier_versions, remove_version
+from tcexplore.workspace.managing.versions import EarlierVersion, earlier_versions, remove_version
 
 
 def show_earlier_versions(corpus: Entry) -> None:

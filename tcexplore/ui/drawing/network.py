@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from markupsafe import Markup
 
-from tcexplore.model.explore.network import Network
+from tcexplore.base.wording import counted
+from tcexplore.explore.network import Network
 from tcexplore.ui.markup import joined
-from tcexplore.wording import counted
 
 _ASPECT = 1.35
 _EDGE = Markup(

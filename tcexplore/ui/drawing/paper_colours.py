@@ -5,7 +5,7 @@ import pandas as pd
 
 from tcexplore.corpus.facts import facts
 from tcexplore.corpus.stored import Corpus
-from tcexplore.model.explore.paper_map import PaperMap
+from tcexplore.explore.paper_map import PaperMap
 from tcexplore.ui.colours import DISTINCT, GREY, OLD_TO_NEW
 from tcexplore.ui.drawing.labels import short_labels
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import pandas as pd
 from markupsafe import Markup
 
+from tcexplore.base.wording import counted
+from tcexplore.explore.topic_map import ASPECT, topic_categories, topic_map
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.model.explore.topic_map import ASPECT, topic_categories, topic_map
-from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.ui.colours import category_colour, category_legend
 from tcexplore.ui.drawing.labels import short_labels
 from tcexplore.ui.markup import joined
-from tcexplore.wording import counted
 
 EXPLANATION = (
     "Topics with like words and headings lie together. Area shows share, and colour the MeSH category of a "

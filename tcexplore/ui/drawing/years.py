@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
+from tcexplore.base.wording import counted
 from tcexplore.ui.markup import joined
-from tcexplore.wording import counted
 
 _MAX_YEAR_LABELS = 9
 _COLUMN = Markup('<a href="{}" data-view class="{}" title="{}" aria-label="{}">{}</a>')

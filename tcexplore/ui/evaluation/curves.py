@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from tcexplore.base.metrics import MAX_CUTOFF
 from tcexplore.evaluate.folds import RANKED
-from tcexplore.metrics import MAX_CUTOFF
 from tcexplore.recommend.registry import METHODS
 from tcexplore.recommend.tuning import OWN
 from tcexplore.ui.colours import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, VIOLET, YELLOW

@@ -9,9 +9,9 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.base.errors import TcexploreError
+from tcexplore.base.metrics import MAX_CUTOFF
 from tcexplore.corpus.stored import Corpus
-from tcexplore.errors import TcexploreError
-from tcexplore.metrics import MAX_CUTOFF
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.evaluation.scores import PRECISION, RECALL, score_column
@@ -19,7 +19,7 @@ from tcexplore.ui.label_spaces import label_column, label_link
 from tcexplore.ui.links import link, pubmed_link
 from tcexplore.ui.markup import joined, notice, section
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
-from tcexplore.workspace.evaluations import Run, evaluated_corpus, model_of_run
+from tcexplore.workspace.evaluating.runs import Run, evaluated_corpus, model_of_run
 
 _LABEL_ORDERS = {"Commonest": ("papers", False), "Best": ("f2", False), "Worst": ("f2", True)}
 _VERDICTS = {"found": "Found", "missed": "Missed", "extra": "Not assigned"}

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import escape
 
+from tcexplore.base.wording import counted
 from tcexplore.evaluate.diagnostics import (
     MAX_SEEDS,
     RECURRING,
@@ -17,7 +18,7 @@ from tcexplore.evaluate.diagnostics import (
 )
 from tcexplore.evaluate.settings import whole_numbers
 from tcexplore.evaluate.topic_quality import topic_quality
-from tcexplore.model.explore.trained import TrainedModel
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.downloads import download_table
@@ -27,12 +28,12 @@ from tcexplore.ui.figures import ACCENT, show_figure
 from tcexplore.ui.links import link
 from tcexplore.ui.lists import TOPIC
 from tcexplore.ui.markup import errors_as_notices, figures, joined, notice, section
-from tcexplore.ui.session import OpenModel
 from tcexplore.ui.tables import Column, paged, show_table
-from tcexplore.wording import counted
-from tcexplore.workspace.diagnostics import Diagnostics
-from tcexplore.workspace.jobs import start_job
+from tcexplore.workspace.diagnosing.trials import Diagnostics
+from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.tasks.evaluating import DIAGNOSE
+from tcexplore.workspace.topics.listing import summarise_topics
+from tcexplore.workspace.untyped_jobs import start_job
 
 _SWEEP_CHARTS = {
     "f2": "F2 (higher is better)",
@@ -47,7 +48,7 @@ def _quality(model: TrainedModel) -> pd.DataFrame:
 
 
 def show_headline(view: OpenModel, stored: Diagnostics) -> None:
-    quality, perplexity = _quality(view.model), stored.perplexity(view.model.n_topics)
+    quality, perplexity = _quality(view), stored.perplexity(view.n_topics)
     figures(
         [
             (f"{quality['coherence'].mean():.3f}", "mean coherence"),
@@ -64,7 +65,7 @@ def show_topic_quality(view: OpenModel, stored: Diagnostics) -> None:
         "A topic is coherent when its ten likeliest words meet in the same papers, and exclusive when other "
         "topics seldom use them. Good topics lie at the top right. Click one to list it below.",
     )
-    table = view.topics[["label", "words"]].join(_quality(view.model))
+    table = summarise_topics(view)[["label", "words"]].join(_quality(view))
     measures = ["Coherence", "Exclusivity"]
     if not stored.stability.empty:
         table["stability"] = stored.stability.mean(axis=1)
@@ -94,7 +95,7 @@ def show_sweep(view: OpenModel, sweep: pd.DataFrame) -> None:
         "is by half of their words, given the other half. F2 is how well it recommends their headings.",
     )
     if not session.workspace().read_only:
-        usual = ", ".join(map(str, usual_topic_counts(view.model.n_topics)))
+        usual = ", ".join(map(str, usual_topic_counts(view.n_topics)))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             typed = st.text_input("Numbers of topics to try", usual, width=260)
             clicked = st.button("Try them")
@@ -124,7 +125,7 @@ def show_sweep(view: OpenModel, sweep: pd.DataFrame) -> None:
 
 def _suggest(view: OpenModel, sweep: pd.DataFrame) -> None:
     train = link("Train a model", "train", corpus=view.corpus_entry.name)
-    is_own = suggest_topics(sweep) == view.model.n_topics
+    is_own = suggest_topics(sweep) == view.n_topics
     notice(joined([advise_on_topics(sweep), "" if is_own else train], " "))
 
 
@@ -144,7 +145,7 @@ def show_stability(view: OpenModel, stored: Diagnostics) -> None:
     if stored.stability.empty:
         return
     notice(
-        f"{stored.recurring:,} of {counted(view.model.n_topics, 'topic')} recur under "
+        f"{stored.recurring:,} of {counted(view.n_topics, 'topic')} recur under "
         f"{counted(stored.stability.shape[1], 'other seed')}. Trust the others less: chance shaped them."
     )
     bins = {"start": 0, "end": 1.0001, "size": 0.050001}
@@ -157,7 +158,7 @@ def show_stability(view: OpenModel, stored: Diagnostics) -> None:
 
 
 def _start(view: OpenModel, topic_counts: list[int], seeds: int, title: str) -> None:
-    plan_trials(view.model, topic_counts, seeds)
+    plan_trials(view, topic_counts, seeds)
     arguments = {
         "corpus": view.corpus_entry.id,
         "model": view.entry.id,

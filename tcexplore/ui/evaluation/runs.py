@@ -7,17 +7,17 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.storage import sealed_at
+from tcexplore.storage.manifests import sealed_at
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.downloads import download
 from tcexplore.ui.markup import caption, errors_as_notices, figures, joined, notice
-from tcexplore.workspace.evaluations import Run, evaluations, finished_methods, open_run
+from tcexplore.workspace.evaluating.methods_record import describe_split, methods_record
+from tcexplore.workspace.evaluating.runs import Run, evaluations, finished_methods, open_run
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import start_job
-from tcexplore.workspace.methods_record import describe_split, methods_record
-from tcexplore.workspace.shelf import Entry
 from tcexplore.workspace.tasks.evaluating import FINISH
+from tcexplore.workspace.untyped_jobs import start_job
 
 
 def choose_runs(workspace: Workspace, entries: list[Entry]) -> list[Entry]:
@@ -94,7 +94,7 @@ def describe_run(run: Run) -> None:
     facts = [f"Run on {run.manifest['created'][:10]}", describe_split(run), f"seed {run.settings.seed}"]
     with st.container(horizontal=True, vertical_alignment="center"):
         caption(joined([*facts, *run.caveats]))
-        download(lambda: methods_record(run), f"methods-{run.entry.id}.txt", "Methods record")
+        download(lambda: methods_record(run), f"methods-{run.entry.file_stem}.txt", "Methods record")
 
 
 def offer_to_finish(workspace: Workspace, run: Run) -> None:

@@ -15,7 +15,7 @@ from tcexplore.ui.evaluation.curves import curves_figure
 from tcexplore.ui.figures import show_figure
 from tcexplore.ui.markup import caption, notice, section
 from tcexplore.ui.tables import Column, bar_column, show_table
-from tcexplore.workspace.evaluations import Run
+from tcexplore.workspace.evaluating.runs import Run
 
 
 def score_column(title: str, field: str) -> Column:

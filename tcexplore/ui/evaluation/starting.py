@@ -8,16 +8,17 @@ from tcexplore.evaluate.plan import plan_evaluation
 from tcexplore.evaluate.settings import MAX_FOLDS, EvaluationSettings, SplitBy, whole_numbers
 from tcexplore.model.settings import MAX_SEED, MAX_SWEEPS
 from tcexplore.recommend.registry import METHODS, Labels
+from tcexplore.storage.shelf import SAMPLE
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.label_spaces import choose_labels
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, write
-from tcexplore.workspace.corpora import open_corpus
-from tcexplore.workspace.evaluations import find_run
+from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.evaluating.runs import find_run
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import Job, start_job
-from tcexplore.workspace.shelf import SAMPLE
+from tcexplore.workspace.jobs.control import Job
 from tcexplore.workspace.tasks.evaluating import EVALUATE
+from tcexplore.workspace.untyped_jobs import start_job
 
 _DEFAULTS = EvaluationSettings()
 _SPLITS = {SplitBy.RANDOM: "Random folds", SplitBy.YEAR: "By year: test on the newest"}

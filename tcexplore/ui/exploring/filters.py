@@ -6,17 +6,19 @@ from dataclasses import asdict
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.base.errors import NotFoundError, TcexploreError
+from tcexplore.base.wording import counted
 from tcexplore.corpus.facts import facts
-from tcexplore.errors import NotFoundError, TcexploreError
-from tcexplore.model.explore.papers import RankedPapers
-from tcexplore.model.explore.selection import Selection, describe, describe_part, select, year_range
+from tcexplore.explore.headings import heading_search
+from tcexplore.explore.papers import RankedPapers
+from tcexplore.explore.selection import Selection, describe, describe_part, select, year_range
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.controls import search_box
 from tcexplore.ui.exploring.preparing import text_index_is_ready
 from tcexplore.ui.links import link_here, url
 from tcexplore.ui.markup import joined, notice, write
-from tcexplore.ui.session import OpenModel
-from tcexplore.wording import counted
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.topics.listing import summarise_topics
 
 _PAGES = {"papers": "List", "map": "Map", "trends": "Trends", "builder": "Build a search"}
 _MISTAKE = "filter-mistake"
@@ -35,7 +37,7 @@ def selection_bar(view: OpenModel, page: str) -> tuple[Selection, RankedPapers] 
     if (needs_text or page == "papers") and not text_index_is_ready(view, wait=needs_text) and needs_text:
         return None
     try:
-        papers = select(view.model, view.mesh, selection)
+        papers = select(view, view.mesh, selection)
     except TcexploreError as error:
         afresh = link_here("Clear the filters", **dict.fromkeys(asdict(selection)))
         notice(Markup("{} {}").format(error, afresh), "error")
@@ -62,12 +64,13 @@ def link_to_selection(text: str, selection: Selection, **changes: object) -> Mar
 def described(view: OpenModel, selection: Selection) -> str:
     """Completes "Papers …"."""
     return (
-        describe(view.corpus, view.mesh, view.topics["label"].to_dict(), selection) or "of the whole corpus"
+        describe(view.corpus, view.mesh, summarise_topics(view)["label"].to_dict(), selection)
+        or "of the whole corpus"
     )
 
 
 def _chips(view: OpenModel, selection: Selection, count: int) -> Markup:
-    labels = view.topics["label"].to_dict() if selection.with_topic else {}
+    labels = summarise_topics(view)["label"].to_dict() if selection.with_topic else {}
     chips = (
         Markup('<span>{}<span class="tc-remove" title="Remove this filter">{}</span></span>').format(
             describe_part(view.corpus, view.mesh, labels, *part),
@@ -98,7 +101,7 @@ def _filters(view: OpenModel, selection: Selection) -> None:
         return {**shown, "key": f"add-{name}", "on_change": apply}
 
     def heading(typed: str) -> str:
-        if not (matches := view.heading_search.find(typed, limit=1)):
+        if not (matches := heading_search(view.corpus, view.mesh).find(typed, limit=1)):
             raise NotFoundError(f"No MeSH heading matches “{typed}”. Try another spelling or a broader term.")
         return matches[0].ui
 
@@ -106,7 +109,7 @@ def _filters(view: OpenModel, selection: Selection) -> None:
         year_range(typed)
         return typed.strip()
 
-    topics = [f"{topic} {label}" for topic, label in view.topics["label"].items()]
+    topics = [f"{topic} {label}" for topic, label in summarise_topics(view)["label"].items()]
     st.selectbox(
         options=topics, index=None, **options("Topic", "with_topic", lambda one: one.split()[0], 170)
     )

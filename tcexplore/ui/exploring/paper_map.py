@@ -11,14 +11,15 @@ import streamlit as st
 from markupsafe import Markup
 from PIL.ImageColor import getrgb
 
-from tcexplore.model.explore.paper_map import EXTENT, paper_map
-from tcexplore.model.explore.selection import Selection, outline, selected
+from tcexplore.explore.paper_map import EXTENT, paper_map
+from tcexplore.explore.selection import Selection, outline, selected
 from tcexplore.ui.downloads import download_table
 from tcexplore.ui.drawing.paper_colours import colour_papers, label_regions
 from tcexplore.ui.drawing.topic_map import legend
 from tcexplore.ui.links import paper_link, url
 from tcexplore.ui.markup import caption, joined, write
-from tcexplore.ui.session import OpenModel
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.topics.listing import summarise_topics
 
 MAX_DRAWN = 100_000
 _LEAST_SHARE_FOR_A_LABEL = 0.005
@@ -34,7 +35,7 @@ _HINT = "Drag a lasso round some papers, or click a label. Rest on a dot for its
 
 
 def show_paper_map(view: OpenModel, selection: Selection, chosen: np.ndarray, colouring: str) -> None:
-    stored = paper_map(view.model)
+    stored = paper_map(view)
     shades, colours, keys = colour_papers(view.corpus, stored, chosen, colouring)
     stride = -(-len(view.corpus) // MAX_DRAWN)
     data = {
@@ -82,7 +83,7 @@ def _packed(values: np.ndarray, kind: str) -> str:
 def _regions(view: OpenModel, selection: Selection, colouring: str) -> list[dict[str, Any]]:
     # A label stands for its whole topic, so it takes the place of any earlier label or lasso.
     others = replace(selection, in_area="", with_topic="").parameters()
-    matching = selected(view.model, view.mesh, Selection(**others))
+    matching = selected(view, view.mesh, Selection(**others))
     address = url("map", **others, colour=None if colouring == "Topic" else colouring)
     return [
         {
@@ -90,12 +91,12 @@ def _regions(view: OpenModel, selection: Selection, colouring: str) -> list[dict
             "text": row.text,
             "link": {"href": f"{address}&with_topic={row.topic}", "title": f"{row.topic} {row.label}"},
         }
-        for row in label_regions(paper_map(view.model), view.topics, matching).itertuples()
+        for row in label_regions(paper_map(view), summarise_topics(view), matching).itertuples()
         if row.chosen >= min(row.papers, max(_LEAST_SHARE_FOR_A_LABEL * matching.sum(), 1))
     ]
 
 
 def _table(view: OpenModel, chosen: np.ndarray) -> pd.DataFrame:
-    stored, rows = paper_map(view.model), np.flatnonzero(chosen)
+    stored, rows = paper_map(view), np.flatnonzero(chosen)
     x, y = stored.points[rows].T
     return view.corpus.citations(rows).assign(x=x, y=y, main_topic=stored.main_topics[rows])

@@ -2,22 +2,24 @@
 
 from tcexplore.corpus.heading_details import has_heading_details
 from tcexplore.corpus.text_index import has_text_index
-from tcexplore.model.explore.paper_map import has_paper_map
+from tcexplore.explore.paper_map import has_paper_map
 from tcexplore.ui import session
 from tcexplore.ui.job_panel import show_needed_job
 from tcexplore.ui.markup import caption, notice
-from tcexplore.workspace.jobs import Job, needed_job
+from tcexplore.workspace.jobs.control import Job
+from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.tasks.exploring import INDEX_TEXT, MAP_PAPERS
+from tcexplore.workspace.untyped_jobs import needed_job
 
 # So few papers are indexed sooner than a job could start.
 _INDEXED_ON_THE_SPOT = 1500
 
 
-def job_arguments(view: session.OpenModel) -> dict[str, str]:
+def job_arguments(view: OpenModel) -> dict[str, str]:
     return {"corpus": view.corpus_entry.name, "model": view.entry.id}
 
 
-def text_index_is_ready(view: session.OpenModel, *, wait: bool) -> bool:
+def text_index_is_ready(view: OpenModel, *, wait: bool) -> bool:
     """Without `wait`, the work starts unseen, so that it is done by the time that someone searches."""
     corpus, workspace = view.corpus, session.workspace()
     if len(corpus) <= _INDEXED_ON_THE_SPOT or workspace.read_only:
@@ -30,8 +32,8 @@ def text_index_is_ready(view: session.OpenModel, *, wait: bool) -> bool:
     return False
 
 
-def paper_map_is_ready(view: session.OpenModel) -> bool:
-    if has_paper_map(view.model):
+def paper_map_is_ready(view: OpenModel) -> bool:
+    if has_paper_map(view):
         return True
     if (workspace := session.workspace()).read_only:
         notice("This dashboard is read-only, and has no map yet. Open this page once without --read-only.")

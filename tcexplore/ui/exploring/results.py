@@ -12,9 +12,10 @@ from markupsafe import Markup
 from tcexplore.corpus.exports import export_corpus
 from tcexplore.corpus.facts import as_mask
 from tcexplore.corpus.text_search import excerpt, matches_in
-from tcexplore.model.explore.enrichment import Kind, distinctive
-from tcexplore.model.explore.papers import RankedPapers
-from tcexplore.model.explore.selection import Selection
+from tcexplore.explore.enrichment import Kind, distinctive
+from tcexplore.explore.papers import RankedPapers
+from tcexplore.explore.selection import Selection
+from tcexplore.storage.shelf import MAX_NAME_LENGTH
 from tcexplore.ui import session
 from tcexplore.ui.downloads import download, written
 from tcexplore.ui.exploring.filters import described, link_to_selection
@@ -24,10 +25,12 @@ from tcexplore.ui.links import link, topic_link, word_links
 from tcexplore.ui.lists import HEADING, PAPER
 from tcexplore.ui.markup import caption, errors_as_notices, notice
 from tcexplore.ui.tables import Column, paged, show_table
-from tcexplore.workspace.corpora import check_new_corpus_name
-from tcexplore.workspace.jobs import Job, list_jobs, start_job
-from tcexplore.workspace.shelf import MAX_NAME_LENGTH
+from tcexplore.workspace.corpora.opening import check_new_corpus_name
+from tcexplore.workspace.jobs.control import Job
+from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.tasks.exploring import SAVE_SELECTION
+from tcexplore.workspace.topics.listing import summarise_topics
+from tcexplore.workspace.untyped_jobs import list_jobs, start_job
 
 TOPIC_LABEL = Column(
     "Topic",
@@ -38,7 +41,7 @@ _MOST_TO_EXPORT = 20_000
 _PAGE_SIZE = 10
 
 
-def show_results(view: session.OpenModel, selection: Selection, papers: RankedPapers) -> None:
+def show_results(view: OpenModel, selection: Selection, papers: RankedPapers) -> None:
     if len(papers):
         _ways_to_keep(view, selection, papers)
     left, right = st.columns([5, 3], gap="large")
@@ -51,8 +54,8 @@ def show_results(view: session.OpenModel, selection: Selection, papers: RankedPa
             _distinctive(view, selection, chosen, "topics")
 
 
-def with_labels(view: session.OpenModel, table: pd.DataFrame) -> pd.DataFrame:
-    return table.join(view.topics[["label", "words"]], on="topic") if "topic" in table else table
+def with_labels(view: OpenModel, table: pd.DataFrame) -> pd.DataFrame:
+    return table.join(summarise_topics(view)[["label", "words"]], on="topic") if "topic" in table else table
 
 
 def narrowed_to(selection: Selection, row: Any) -> Selection:
@@ -62,7 +65,7 @@ def narrowed_to(selection: Selection, row: Any) -> Selection:
     return selection.adding("only_heading", row.ui)
 
 
-def _papers(view: session.OpenModel, selection: Selection, papers: RankedPapers) -> None:
+def _papers(view: OpenModel, selection: Selection, papers: RankedPapers) -> None:
     shown, pager = paged(len(papers), _PAGE_SIZE)
     table, column = papers[shown].table(), PAPER
     if selection.q:
@@ -94,8 +97,8 @@ def _highlighted(text: str, query: str) -> Markup:
     return template.format(*(text[start:end] for start, end in pairwise(cuts)))
 
 
-def _distinctive(view: session.OpenModel, selection: Selection, chosen: np.ndarray, kind: Kind) -> None:
-    table = with_labels(view, distinctive(view.model, kind, chosen))
+def _distinctive(view: OpenModel, selection: Selection, chosen: np.ndarray, kind: Kind) -> None:
+    table = with_labels(view, distinctive(view, kind, chosen))
     whole_corpus = chosen.all()
     count = Column(
         "Papers", lambda row: link_to_selection(f"{row.papers:,}", narrowed_to(selection, row)), True
@@ -111,7 +114,7 @@ def _distinctive(view: session.OpenModel, selection: Selection, chosen: np.ndarr
     )
 
 
-def _ways_to_keep(view: session.OpenModel, selection: Selection, papers: RankedPapers) -> None:
+def _ways_to_keep(view: OpenModel, selection: Selection, papers: RankedPapers) -> None:
     workspace = session.workspace()
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(papers) <= _MOST_TO_EXPORT:
@@ -127,7 +130,7 @@ def _ways_to_keep(view: session.OpenModel, selection: Selection, papers: RankedP
             show_job(job, _saved)
 
 
-def _save_control(view: session.OpenModel, selection: Selection) -> None:
+def _save_control(view: OpenModel, selection: Selection) -> None:
     with st.popover("Save as a sub-corpus", icon=":material/save:"), st.form("save-selection", border=False):
         name = st.text_input("Name of the new corpus", max_chars=MAX_NAME_LENGTH)
         if st.form_submit_button("Save", type="primary"):

@@ -9,9 +9,10 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.model.explore.enrichment import Kind, contrast, items
-from tcexplore.model.explore.selection import Selection, eligible, selected
-from tcexplore.model.explore.trends import MIN_YEARS, THIN, Movements, by_journal, by_year, shares
+from tcexplore.base.wording import counted
+from tcexplore.explore.enrichment import Kind, contrast, items
+from tcexplore.explore.selection import Selection, eligible, selected
+from tcexplore.explore.trends import MIN_YEARS, THIN, Movements, by_journal, by_year, shares
 from tcexplore.ui.downloads import download_table
 from tcexplore.ui.drawing.years import draw_counts, draw_shares, sparkline
 from tcexplore.ui.exploring.filters import described, link_to_selection
@@ -20,9 +21,8 @@ from tcexplore.ui.exploring.results import TOPIC_LABEL, narrowed_to, with_labels
 from tcexplore.ui.links import link, link_here, url
 from tcexplore.ui.lists import HEADING
 from tcexplore.ui.markup import caption, notice, paragraph, section
-from tcexplore.ui.session import OpenModel
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
-from tcexplore.wording import counted
+from tcexplore.workspace.models.opening import OpenModel
 
 _ROWS, _YEARS_BEFORE = 10, 3
 # A difference this large would arise by chance once in a thousand comparisons.
@@ -71,7 +71,7 @@ def show_journals(view: OpenModel, selection: Selection, chosen: np.ndarray) -> 
 
 
 def show_movements(view: OpenModel, selection: Selection, chosen: np.ndarray, kind: Kind) -> None:
-    movements = Movements(view.corpus, items(view.model, kind), chosen)
+    movements = Movements(view.corpus, items(view, kind), chosen)
     if len(movements.years) < MIN_YEARS:
         section(
             f"Rising and falling {kind}",
@@ -113,7 +113,7 @@ def show_comparison(view: OpenModel, selection: Selection, chosen: np.ndarray) -
         return
     if versus.reads_text and not text_index_is_ready(view, wait=True):
         return
-    others = selected(view.model, view.mesh, versus)
+    others = selected(view, view.mesh, versus)
     shared, others = int((others & chosen).sum()), others & ~chosen
     if versus:
         change = link_here("Compare with the rest instead", versus=None)
@@ -135,7 +135,7 @@ def show_comparison(view: OpenModel, selection: Selection, chosen: np.ndarray) -
         notice("Both sets need papers. Change the filters.")
         return
     for kind in ("topics", "headings"):
-        table = with_labels(view, contrast(items(view.model, kind), chosen, others))
+        table = with_labels(view, contrast(items(view, kind), chosen, others))
         sides = {"A": table[table["g2"] > _CLEAR_G2], "B": table[table["g2"] < -_CLEAR_G2][::-1]}
         for place, (name, side) in zip(st.columns(2, gap="large"), sides.items(), strict=True):
             with place:
@@ -179,7 +179,7 @@ def _base(view: OpenModel, selection: Selection) -> np.ndarray:
     frame = Selection(in_years=selection.in_years, in_journal=selection.in_journal)
     subject = replace(selection, in_years="", in_journal="")
     frame = frame if subject else replace(frame, in_journal="")
-    return eligible(view.model, selection) & selected(view.model, view.mesh, frame)
+    return eligible(view, selection) & selected(view, view.mesh, frame)
 
 
 def _share(row: Any) -> Markup:

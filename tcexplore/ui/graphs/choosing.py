@@ -6,15 +6,16 @@ from collections import deque
 import streamlit as st
 
 from tcexplore.graphs.settings import EXTRACTORS, PRESETS, GraphSettings, graph_settings
-from tcexplore.storage import sealed_at
+from tcexplore.storage.manifests import sealed_at
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.markup import caption, errors_as_notices, notice
-from tcexplore.workspace.jobs import Job, list_jobs, start_job
+from tcexplore.workspace.jobs.control import Job
 from tcexplore.workspace.tasks.graphs import LOAD_UMLS
-from tcexplore.workspace.umls import loaded_umls, remove_umls
+from tcexplore.workspace.untyped_jobs import list_jobs, start_job
+from tcexplore.workspace.vocabularies.umls import loaded_umls, remove_umls
 
 PRESET_TITLES = dict(zip(("With related concepts", "As in the paper"), PRESETS, strict=True))
 EXTRACTOR_TITLES = dict(zip(("Dictionary", "Noun phrases"), EXTRACTORS, strict=True))

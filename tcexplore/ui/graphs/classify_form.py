@@ -4,18 +4,19 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from tcexplore.errors import SettingsError
-from tcexplore.graphs.classify.labels import user_columns
-from tcexplore.graphs.classify.settings import FOLDS, MAX_CLASSES, ClassifySettings
+from tcexplore.base.errors import SettingsError
+from tcexplore.classify.labels import user_columns
+from tcexplore.classify.settings import FOLDS, MAX_CLASSES, ClassifySettings
 from tcexplore.graphs.kernels import MAX_KERNEL_PAPERS
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.graphs.choosing import EXTRACTOR_HELP, EXTRACTOR_TITLES, PRESET_HELP, PRESET_TITLES
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.markup import errors_as_notices, notice
-from tcexplore.workspace.corpora import open_corpus
-from tcexplore.workspace.jobs import dismiss_job, list_jobs, start_job
-from tcexplore.workspace.shelf import Entry
+from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.jobs.control import dismiss_job
 from tcexplore.workspace.tasks.graphs import CLASSIFY
+from tcexplore.workspace.untyped_jobs import list_jobs, start_job
 
 _JOURNAL, _KEYWORDS, _COLUMN = _LABELS = ("Journal", "Keywords", "A column of mine")
 

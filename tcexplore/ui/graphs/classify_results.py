@@ -5,10 +5,10 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.classify.methods import METHODS
+from tcexplore.classify.results import Results
+from tcexplore.classify.settings import FOLDS
 from tcexplore.corpus.stored import Corpus
-from tcexplore.graphs.classify.methods import METHODS
-from tcexplore.graphs.classify.results import Results
-from tcexplore.graphs.classify.settings import FOLDS
 from tcexplore.ui import session
 from tcexplore.ui.downloads import download_table
 from tcexplore.ui.graphs.choosing import paste_form, pasted_text
@@ -16,7 +16,7 @@ from tcexplore.ui.links import link, link_here
 from tcexplore.ui.lists import PAPER
 from tcexplore.ui.markup import caption, errors_as_notices, joined, notice, section
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
-from tcexplore.workspace.classifications import Classification, predictor
+from tcexplore.workspace.classifying.runs import Classification, predictor
 
 _TUNED = {"prune": "share of edges pruned", "graph_share": "the graph's share of the kernel"}
 _SCORE_MEANS = {

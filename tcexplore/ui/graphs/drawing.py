@@ -8,11 +8,11 @@ from typing import Any
 
 from markupsafe import Markup
 
+from tcexplore.base.resources import VIS_NETWORK
 from tcexplore.graphs.layout import CELL_HEIGHT, CELL_WIDTH, lay_out
 from tcexplore.graphs.text_graph import TextGraph
 from tcexplore.graphs.weights import PARTS
 from tcexplore.mesh.vocabulary import mesh_browser_address
-from tcexplore.resources import VIS_NETWORK
 from tcexplore.ui.colours import category_colour, category_legend, category_name
 
 MAX_DRAWN = 250

@@ -3,25 +3,26 @@
 from collections.abc import Callable
 from dataclasses import asdict
 
+from tcexplore.explore.papers import RankedPapers
 from tcexplore.graphs.index import GraphIndex
 from tcexplore.graphs.kernels import KERNELS
 from tcexplore.graphs.text_graph import TextGraph
-from tcexplore.model.explore.papers import RankedPapers
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.job_panel import show_needed_job
 from tcexplore.ui.lists import PAPER
 from tcexplore.ui.markup import caption, figures, section
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
-from tcexplore.workspace.graphs import CorpusGraphs, stored_index
-from tcexplore.workspace.jobs import needed_job
+from tcexplore.workspace.graphing.corpus_graphs import CorpusGraphs, stored_index
+from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.tasks.graphs import INDEX
+from tcexplore.workspace.untyped_jobs import needed_job
 
 _LISTED = 50
 
 
 def show_similar(
-    view: session.OpenModel,
+    view: OpenModel,
     graphs: CorpusGraphs,
     graph: TextGraph,
     row: int | None,

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
-from tcexplore.errors import NotFoundError
+from tcexplore.base.errors import NotFoundError
+from tcexplore.explore.papers import RankedPapers, papers_like
 from tcexplore.graphs.text_graph import TextGraph
-from tcexplore.model.explore.papers import RankedPapers, papers_like
-from tcexplore.ui import session
 from tcexplore.ui.controls import search_box
 from tcexplore.ui.graphs.choosing import choose_settings, paste_form, vocabulary_panel
 from tcexplore.ui.graphs.similar import show_likeness, show_similar
@@ -18,6 +17,7 @@ from tcexplore.ui.links import heading_link, link, paper_link
 from tcexplore.ui.lists import PAPER
 from tcexplore.ui.markup import joined, section, title
 from tcexplore.ui.tables import Column, show_table
+from tcexplore.workspace.models.opening import OpenModel
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Subject:
     row: int | None = None
 
 
-def stored_paper(view: session.OpenModel, key: str) -> Subject:
+def stored_paper(view: OpenModel, key: str) -> Subject:
     row = view.corpus.find(key.strip())
     record = view.corpus.record(row)
     return Subject(paper_link(key, record.title), record.text, row)
@@ -45,9 +45,9 @@ def open_link(text: str, **changes: object) -> str:
     return link(text, "graph", **(kept | changes))
 
 
-def show_found(view: session.OpenModel, query: str, action: str, parameter: str) -> None:
+def show_found(view: OpenModel, query: str, action: str, parameter: str) -> None:
     """The paper with that PMID, those with these words or, with no query, a few to try."""
-    papers = papers_like(view.model, query)[:8]
+    papers = papers_like(view, query)[:8]
     rows = [] if query else list(range(0, len(view.corpus), len(view.corpus) // 5 + 1))
     with suppress(NotFoundError):
         rows = [view.corpus.find(query)]
@@ -59,7 +59,7 @@ def show_found(view: session.OpenModel, query: str, action: str, parameter: str)
     )
 
 
-def start(view: session.OpenModel) -> None:
+def start(view: OpenModel) -> None:
     title(
         "Concept graphs",
         below="The concepts that a title and abstract name, joined as the vocabulary relates them.",
@@ -99,7 +99,7 @@ def compare(subject: Subject, first: TextGraph, other: Subject, second: TextGrap
     )
 
 
-def draw(view: session.OpenModel, subject: Subject) -> None:
+def draw(view: OpenModel, subject: Subject) -> None:
     other = stored_paper(view, key) if (key := st.query_params.get("other")) else None
     trail = [link("Concept graphs", "graph"), open_link("First graph alone") if other else ""]
     title("Two graphs compared" if other else subject.name, above=joined(trail, " › "), below=HOW_TO_READ)

@@ -5,6 +5,7 @@ from math import ceil
 
 import streamlit as st
 
+from tcexplore.base.wording import counted
 from tcexplore.graphs.settings import PRESETS, GraphSettings
 from tcexplore.graphs.text_graph import TextGraph
 from tcexplore.ui import session
@@ -12,19 +13,19 @@ from tcexplore.ui.downloads import download, download_table
 from tcexplore.ui.graphs.drawing import graph_html
 from tcexplore.ui.links import url
 from tcexplore.ui.markup import caption, errors_as_notices, joined, notice, section
-from tcexplore.wording import counted
-from tcexplore.workspace.graphs import CorpusGraphs, corpus_graphs
+from tcexplore.workspace.graphing.corpus_graphs import CorpusGraphs, corpus_graphs
+from tcexplore.workspace.models.opening import OpenModel
 
 _LEGIBLE_NODES = 100
 HOW_TO_READ = "Larger concepts weigh more. Point at one for its weight, or click it to open its heading."
 
 
-def graphs_of(view: session.OpenModel, settings: GraphSettings = PRESETS["default"]) -> CorpusGraphs:
+def graphs_of(view: OpenModel, settings: GraphSettings = PRESETS["default"]) -> CorpusGraphs:
     with st.spinner("Reading the vocabulary and weighing its concepts…"):
         return corpus_graphs(session.workspace(), view.corpus_entry, settings)
 
 
-def show_text_graph(view: session.OpenModel, text: str, more: str = "") -> None:
+def show_text_graph(view: OpenModel, text: str, more: str = "") -> None:
     """A titled section for any page. `more` follows its explanation. It binds `threshold` in the URL."""
     section(
         "Concept graph",

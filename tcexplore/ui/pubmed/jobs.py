@@ -3,18 +3,19 @@
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.base.wording import counted
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.import_account import show_account
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice
 from tcexplore.ui.training.jobs import training_notices
-from tcexplore.wording import counted
-from tcexplore.workspace.corpora import check_corpus_name
+from tcexplore.workspace.corpora.opening import check_corpus_name
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import Job, dismiss_job, list_jobs, start_job
-from tcexplore.workspace.shelf import Entry
+from tcexplore.workspace.jobs.control import Job, dismiss_job
 from tcexplore.workspace.tasks.fetching import BASELINE, COMPLETE, SEARCH
+from tcexplore.workspace.untyped_jobs import list_jobs, start_job
 
 _TITLES = {SEARCH: "“{}” from a search", COMPLETE: "Completion of “{}”", BASELINE: "“{}” from NLM's files"}
 

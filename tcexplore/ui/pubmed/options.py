@@ -11,15 +11,16 @@ from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.markup import caption, errors_as_notices, notice, paragraph
 from tcexplore.ui.pubmed.jobs import is_running, start_fetch
 from tcexplore.ui.pubmed.search import forget_search
-from tcexplore.workspace import loaded_mesh
-from tcexplore.workspace.fetching import MAX_BASELINE_FILES
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import Job, dismiss_job, list_jobs, start_job
-from tcexplore.workspace.mesh_update import MeshChange, restore_builtin_mesh
-from tcexplore.workspace.ncbi_identity import save_identity, saved_identity
+from tcexplore.workspace.jobs.control import Job, dismiss_job
+from tcexplore.workspace.jobs.uploads import start_upload_job
+from tcexplore.workspace.pubmed.fetching import MAX_BASELINE_FILES
+from tcexplore.workspace.pubmed.identity import save_identity, saved_identity
 from tcexplore.workspace.tasks.fetching import BASELINE
 from tcexplore.workspace.tasks.mesh_update import DOWNLOAD_MESH, LOAD_MESH
-from tcexplore.workspace.uploads import start_upload_job
+from tcexplore.workspace.untyped_jobs import list_jobs, start_job
+from tcexplore.workspace.vocabularies import loaded_mesh
+from tcexplore.workspace.vocabularies.mesh_update import MeshChange, restore_builtin_mesh
 
 _MESH_TITLE = "MeSH update"
 

@@ -6,18 +6,18 @@ from textwrap import shorten
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.base.errors import TcexploreError
+from tcexplore.base.wording import counted
 from tcexplore.corpus.ncbi.client import DISCLAIMER_ADDRESS, LARGE_FETCH, LARGE_FETCH_ADVICE
 from tcexplore.corpus.ncbi.replies import Hits
-from tcexplore.errors import TcexploreError
+from tcexplore.storage.shelf import MAX_NAME_LENGTH
 from tcexplore.ui.links import link, link_here, outside_link
 from tcexplore.ui.markup import caption, figures, joined, notice, paragraph, section, write
 from tcexplore.ui.pubmed.jobs import is_running, start_fetch
-from tcexplore.wording import counted
-from tcexplore.workspace.corpora import open_corpus
-from tcexplore.workspace.fetching import MAX_PAPERS, find_gaps
+from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.ncbi_identity import open_pubmed
-from tcexplore.workspace.shelf import MAX_NAME_LENGTH
+from tcexplore.workspace.pubmed.fetching import MAX_PAPERS, find_gaps
+from tcexplore.workspace.pubmed.identity import open_pubmed
 from tcexplore.workspace.tasks.fetching import COMPLETE, SEARCH
 
 _EXAMPLES = ('"long covid"', "sepsis[majr] AND machine learning", "tinnitus AND 2020:2025[dp]")

@@ -7,26 +7,26 @@ import pandas as pd
 from markupsafe import Markup
 
 from tcexplore.corpus.stored import Corpus
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.check_tags import CHECK_TAGS
-from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.recommend.audit import Verdict, disagreement_table, largest_disagreements
-from tcexplore.storage import sealed_at
-from tcexplore.ui import session
+from tcexplore.storage.manifests import sealed_at
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui.job_panel import offer_job
 from tcexplore.ui.links import heading_link, paper_link, pubmed_link
 from tcexplore.ui.lists import HEADING
 from tcexplore.ui.markup import figures, joined, paragraph
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
-from tcexplore.workspace.corpora import open_corpus
-from tcexplore.workspace.indexing import audit_folder, stored_audit
-from tcexplore.workspace.shelf import Entry
+from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.indexing.predicting import audit_folder, stored_audit
+from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.tasks.recommending import AUDIT
 
 _PAGE_SIZE = 10
 _MOST_EXTRAS = 1_000
 
 
-def show_audit(view: session.OpenModel, entry: Entry) -> None:
+def show_audit(view: OpenModel, entry: Entry) -> None:
     paragraph(
         "Compares each indexed paper's headings with those recommended from its title and abstract. A paper "
         "that the model learned from is held aside first. Indexers often read the full text, so a "
@@ -69,9 +69,9 @@ def show_audit(view: session.OpenModel, entry: Entry) -> None:
     )
 
 
-def loaded_audit(view: session.OpenModel, entry: Entry) -> tuple[Corpus, pd.DataFrame, pd.Series] | None:
+def loaded_audit(view: OpenModel, entry: Entry) -> tuple[Corpus, pd.DataFrame, pd.Series] | None:
     """The corpus, its audit, and each paper's agreement."""
-    return _loaded(view.model, entry, sealed_at(audit_folder(view.model, entry)))
+    return _loaded(view, entry, sealed_at(audit_folder(view, entry)))
 
 
 @lru_cache(maxsize=2)

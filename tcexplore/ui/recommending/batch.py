@@ -8,7 +8,8 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.model.explore.trained import TrainedModel
+from tcexplore.base.wording import counted
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.recommend.answers import Recommendation, recommend_many
 from tcexplore.recommend.cautions import with_cautions
 from tcexplore.recommend.decisions import RUNNERS_UP, Decision, decided
@@ -20,7 +21,6 @@ from tcexplore.ui.markup import joined, notice, section, write
 from tcexplore.ui.recommending.exporting import offer_files
 from tcexplore.ui.recommending.texts import Texts
 from tcexplore.ui.tables import Column, paged, table_markup
-from tcexplore.wording import counted
 
 _PAGE_SIZE = 20
 _COLUMNS = [

@@ -17,7 +17,7 @@ from tcexplore.ui.label_spaces import label_link
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import caption, chips, section, write
 from tcexplore.ui.recommending.auditing import loaded_audit
-from tcexplore.ui.session import OpenModel
+from tcexplore.workspace.models.opening import OpenModel
 
 _TITLE = "Against its indexing"
 _SAME_PAPER = 0.95

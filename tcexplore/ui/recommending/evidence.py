@@ -11,7 +11,8 @@ from tcexplore.recommend.reasons import Reasons
 from tcexplore.ui.heading_parts import tree_path
 from tcexplore.ui.links import paper_link, topic_link, word_links
 from tcexplore.ui.markup import joined
-from tcexplore.ui.session import OpenModel
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.topics.listing import summarise_topics
 
 _SHOWN = 3
 _CONTEXT = 60
@@ -22,7 +23,7 @@ class Evidence:
     """Draws the rows of `reasons.headings`."""
 
     def __init__(self, view: OpenModel, text: str, reasons: Reasons) -> None:
-        self._mesh, self._text, self._topics = view.mesh, text, view.topics["label"]
+        self._mesh, self._text, self._topics = view.mesh, text, summarise_topics(view)["label"]
         rows = reasons.similar["row"].astype(int).tolist()
         self.similar = view.corpus.citations(rows).assign(score=reasons.similar["cosine"].to_numpy())
         self._papers = dict(zip(rows, self.similar.itertuples(), strict=True))

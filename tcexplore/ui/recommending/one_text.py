@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.errors import InputError
+from tcexplore.base.errors import InputError
 from tcexplore.recommend.answers import recommend_many
 from tcexplore.recommend.cautions import with_cautions
 from tcexplore.recommend.decisions import RUNNERS_UP, decided, kind_of
@@ -24,8 +24,8 @@ from tcexplore.ui.recommending.evidence import Evidence, marked_text
 from tcexplore.ui.recommending.exporting import offer_files, show_lines
 from tcexplore.ui.recommending.reviewing import Reviewer
 from tcexplore.ui.recommending.texts import Texts
-from tcexplore.ui.session import OpenModel
 from tcexplore.ui.tables import bar_column, show_table
+from tcexplore.workspace.models.opening import OpenModel
 
 _RUNNERS_UP_SHOWN = 5
 
@@ -34,7 +34,7 @@ def show_one_text(
     view: OpenModel, scorer: Ensemble | TopicConcept, texts: Texts, position: int, count: int | None
 ) -> None:
     submission, space = texts.submissions[position], scorer.space_
-    answer = next(with_cautions(view.model, scorer, recommend_many(scorer, [submission], count, RUNNERS_UP)))
+    answer = next(with_cautions(view, scorer, recommend_many(scorer, [submission], count, RUNNERS_UP)))
     decisions = texts.decisions().get(position, {})
     text, table = submission.record.text, decided(answer, decisions, space)
     if table.empty:

@@ -6,8 +6,12 @@ import streamlit as st
 
 from tcexplore.recommend.inputs import Submission
 from tcexplore.ui import session
-from tcexplore.workspace.reviews import Review, find_review, list_reviews, start_review
-from tcexplore.workspace.visitor_reviews import VisitorReview, find_visitor_review, start_visitor_review
+from tcexplore.workspace.reviewing.reviews import Review, find_review, list_reviews, start_review
+from tcexplore.workspace.reviewing.visitor_reviews import (
+    VisitorReview,
+    find_visitor_review,
+    start_visitor_review,
+)
 
 OwnReview = Review | VisitorReview
 

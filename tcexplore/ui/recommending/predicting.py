@@ -3,20 +3,22 @@
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.base.wording import counted
 from tcexplore.recommend.predicted import indexed_papers
+from tcexplore.storage.shelf import MAX_NAME_LENGTH, Entry
 from tcexplore.ui import session
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice, paragraph
-from tcexplore.wording import counted
-from tcexplore.workspace.corpora import corpus_counts
-from tcexplore.workspace.indexing import check_indexing
-from tcexplore.workspace.jobs import Job, list_jobs, start_job
-from tcexplore.workspace.shelf import MAX_NAME_LENGTH, Entry
+from tcexplore.workspace.corpora.opening import corpus_counts
+from tcexplore.workspace.indexing.predicting import check_indexing
+from tcexplore.workspace.jobs.control import Job
+from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.tasks.recommending import INDEX
+from tcexplore.workspace.untyped_jobs import list_jobs, start_job
 
 
-def show_predicting(view: session.OpenModel, corpus: Entry) -> None:
+def show_predicting(view: OpenModel, corpus: Entry) -> None:
     workspace, counts = session.workspace(), corpus_counts(corpus)
     unindexed = counts["records"] - indexed_papers(counts)
     if unindexed:

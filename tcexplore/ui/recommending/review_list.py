@@ -5,7 +5,8 @@ from collections import Counter
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.errors import StorageError
+from tcexplore.base.errors import StorageError
+from tcexplore.base.wording import counted
 from tcexplore.recommend.decisions import Decision, kind_of
 from tcexplore.recommend.registry import Labels
 from tcexplore.ui import session
@@ -14,8 +15,7 @@ from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, joined, section, write
 from tcexplore.ui.recommending.own_reviews import OwnReview, own_reviews
 from tcexplore.ui.tables import paged
-from tcexplore.wording import counted
-from tcexplore.workspace.reviews import Decisions
+from tcexplore.workspace.reviewing.reviews import Decisions
 
 _PAGE_SIZE = 10
 _ROW = Markup('{}<br><span class="tc-quiet tc-small">{}</span>')

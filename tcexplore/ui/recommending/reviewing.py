@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.explore.headings import heading_search
 from tcexplore.mesh.check_tags import CHECK_TAGS
 from tcexplore.mesh.classes import CHECK_TAG_CLASSES
 from tcexplore.recommend.decisions import Decision, label_key
@@ -17,7 +18,7 @@ from tcexplore.ui.downloads import download_table
 from tcexplore.ui.label_spaces import label_link
 from tcexplore.ui.markup import caption, joined, section, write
 from tcexplore.ui.recommending.evidence import Evidence
-from tcexplore.ui.session import OpenModel
+from tcexplore.workspace.models.opening import OpenModel
 
 _MATCHES = 6
 _ALREADY: dict[Decision | None, str] = {
@@ -128,7 +129,7 @@ class Reviewer:
             return self.space.table[self.space.table["name"].str.contains(query, False, regex=False)][
                 :_MATCHES
             ]
-        found = self.view.heading_search.find(query, limit=_MATCHES)
+        found = heading_search(self.view.corpus, self.view.mesh).find(query, limit=_MATCHES)
         return pd.DataFrame([(match.ui, match.name) for match in found], columns=["ui", "name"])
 
     def _with_reasons(self, table: pd.DataFrame) -> pd.DataFrame:

@@ -4,19 +4,20 @@ import threading
 from functools import lru_cache
 from typing import cast
 
+from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.model.explore.trained import TrainedModel
 from tcexplore.recommend.answers import fit_scorer, require_indexed
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.registry import Labels
 from tcexplore.recommend.topic_concept import TopicConcept
-from tcexplore.storage import sealed_at
+from tcexplore.storage.manifests import sealed_at
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.job_panel import show_needed_job
 from tcexplore.ui.markup import notice
-from tcexplore.workspace.recommender_jobs import learning_job
-from tcexplore.workspace.recommenders import ensemble_folder, stored_ensemble
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.recommending.ensembles import ensemble_folder, stored_ensemble
+from tcexplore.workspace.recommending.learning import learning_job
 
 _ENSEMBLE, _TOPIC_CONCEPT = "Ensemble", "Topic-Concept"
 _STANDING_IN = "These recommendations come from the topics alone, which are right less often"
@@ -34,23 +35,23 @@ def wants_ensemble() -> bool:
     return chosen == _ENSEMBLE
 
 
-def ready_scorer(view: session.OpenModel, labels: Labels, ensemble: bool) -> Ensemble | TopicConcept:
-    require_indexed(view.model, labels, view.mesh)
+def ready_scorer(view: OpenModel, labels: Labels, ensemble: bool) -> Ensemble | TopicConcept:
+    require_indexed(view, labels, view.mesh)
     if ensemble:
         if ready := loaded_ensemble(view, labels):
             return ready
         _show_training(view, labels)
-    return _topic_concept(view.model, view.mesh, labels)
+    return _topic_concept(view, view.mesh, labels)
 
 
-def loaded_ensemble(view: session.OpenModel, labels: Labels) -> Ensemble | None:
-    if not (sealed := sealed_at(ensemble_folder(session.workspace(), view.model, labels))):
+def loaded_ensemble(view: OpenModel, labels: Labels) -> Ensemble | None:
+    if not (sealed := sealed_at(ensemble_folder(session.workspace(), view, labels))):
         return None
     with _loading:
-        return _ensemble(view.model, labels, sealed)
+        return _ensemble(view, labels, sealed)
 
 
-def _show_training(view: session.OpenModel, labels: Labels) -> None:
+def _show_training(view: OpenModel, labels: Labels) -> None:
     workspace = session.workspace()
     if workspace.read_only:
         notice(f"{_STANDING_IN}: this model's ensemble is not trained, and the dashboard is read-only.")

@@ -9,17 +9,18 @@ from textwrap import shorten
 import streamlit as st
 from markupsafe import Markup
 
+from tcexplore.base.errors import InputError, TcexploreError
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.sample import recent_examples
-from tcexplore.errors import InputError, TcexploreError
 from tcexplore.recommend.decisions import Decision
 from tcexplore.recommend.inputs import Submission, read_pasted, read_submissions
 from tcexplore.ui import session
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import joined, notice, section
 from tcexplore.ui.recommending.own_reviews import OwnReview, find_own_review, start_own_review
-from tcexplore.workspace.pmids import with_texts
-from tcexplore.workspace.reviews import DELETED, Decisions
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.pubmed.pmids import with_texts
+from tcexplore.workspace.reviewing.reviews import DELETED, Decisions
 
 MAX_RECORDS = 20_000
 _PROBLEM = "input-problem"
@@ -49,7 +50,7 @@ def examples() -> dict[str, Record]:
     return {record.pmid: record for record in recent_examples(5)}
 
 
-def input_form(view: session.OpenModel) -> Texts | None:
+def input_form(view: OpenModel) -> Texts | None:
     """Until the URL points to some texts, the form is open."""
     texts = _chosen_texts(view)
     with st.expander("Try another text") if texts else st.container():
@@ -72,7 +73,7 @@ def input_form(view: session.OpenModel) -> Texts | None:
     return texts
 
 
-def _chosen_texts(view: session.OpenModel) -> Texts | None:
+def _chosen_texts(view: OpenModel) -> Texts | None:
     if example := examples().get(st.query_params.get("example", "")):
         return Texts([Submission(example.pmid, example)])
     if paper := st.query_params.get("paper"):

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from tcexplore.model.explore.headings import words_of_headings
-from tcexplore.model.explore.ranking import BY_RELEVANCE
+from tcexplore.explore.headings import words_of_headings
+from tcexplore.explore.ranking import BY_RELEVANCE
 from tcexplore.ui.about import describe_training
 from tcexplore.ui.report.templates import render
-from tcexplore.ui.session import OpenModel
+from tcexplore.workspace.models.opening import OpenModel
 
 _WORDS = 20
 _LARGEST_EM, _SMALLEST_EM = 4.5, 0.6
@@ -21,7 +21,7 @@ _WORD = Markup('<span style="font-size:{:.2f}em" title="{:.4f}">{}</span>')
 
 
 def cloud_words(view: OpenModel, ids: Sequence[str]) -> pd.DataFrame:
-    return words_of_headings(view.model, ids, _WORDS, BY_RELEVANCE)
+    return words_of_headings(view, ids, _WORDS, BY_RELEVANCE)
 
 
 def clouds_html(view: OpenModel, branch_name: str, ids: Sequence[str]) -> str:

@@ -8,24 +8,25 @@ import numpy as np
 import pandas as pd
 from PIL import Image, ImageDraw
 
+from tcexplore.base.text import MIN_STEM_COUNT
 from tcexplore.evaluate.paper import CITATION
+from tcexplore.explore.enrichment import Kind, items
+from tcexplore.explore.headings import topic_given_heading
+from tcexplore.explore.paper_map import EXTENT, has_paper_map, paper_map
+from tcexplore.explore.papers import NOTABLE_SHARE, papers_of_topic
+from tcexplore.explore.ranking import BY_RELEVANCE
+from tcexplore.explore.topics import ranked_topics, topic_headings
+from tcexplore.explore.trends import FALSE_DISCOVERY_RATE, THIN, Movements, by_year
 from tcexplore.mesh.check_tags import CHECK_TAGS
-from tcexplore.model.explore.enrichment import Kind, items
-from tcexplore.model.explore.headings import topic_given_heading
-from tcexplore.model.explore.paper_map import EXTENT, has_paper_map, paper_map
-from tcexplore.model.explore.papers import NOTABLE_SHARE, papers_of_topic
-from tcexplore.model.explore.ranking import BY_RELEVANCE
-from tcexplore.model.explore.topics import ranked_topics, topic_headings
-from tcexplore.model.explore.trends import FALSE_DISCOVERY_RATE, THIN, Movements, by_year
-from tcexplore.text import MIN_STEM_COUNT
 from tcexplore.ui.about import describe_training, years_covered
 from tcexplore.ui.drawing.paper_colours import colour_papers, label_regions
 from tcexplore.ui.drawing.topic_map import EXPLANATION, draw_topic_map, topic_map_table
 from tcexplore.ui.drawing.years import draw_counts, sparkline
 from tcexplore.ui.report.clouds import heading_clouds
 from tcexplore.ui.report.templates import render
-from tcexplore.ui.session import OpenModel
-from tcexplore.workspace.managing import describe_source
+from tcexplore.workspace.managing.stored import describe_source
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.topics.listing import summarise_topics
 
 _HEADINGS, _PAPERS_A_TOPIC, _MOVERS = 36, 3, 8
 _MAP_SIZE, _MAP_LABELS = (1600, 900), 45
@@ -34,16 +35,16 @@ _MAP_SIZE, _MAP_LABELS = (1600, 900), 45
 def report_html(view: OpenModel) -> str:
     """It names papers by title and PMID, and holds no abstract, so that it is free to pass on."""
     everything = np.ones(len(view.corpus), bool)
-    years, topics = by_year(view.corpus, everything, everything), view.topics
+    years, topics = by_year(view.corpus, everything, everything), summarise_topics(view)
     return render(
         "report.html",
         view,
         title=f"The topics of “{view.corpus_entry.name}”",
         papers=len(view.corpus),
         span=years_covered(view.corpus),
-        topic_map=draw_topic_map(topic_map_table(view.model, view.mesh, topics), "#topic-{}".format),
+        topic_map=draw_topic_map(topic_map_table(view, view.mesh, topics), "#topic-{}".format),
         map_explanation=EXPLANATION,
-        paper_map=_paper_map(view, everything) if has_paper_map(view.model) else None,
+        paper_map=_paper_map(view, everything) if has_paper_map(view) else None,
         years=None if years.empty else draw_counts(years, lambda year: "#years"),
         movers=[*_movers(view, "topics", everything), *_movers(view, "headings", everything)],
         labels=topics["label"].to_dict(),
@@ -54,14 +55,14 @@ def report_html(view: OpenModel) -> str:
 
 
 def _topics(view: OpenModel, topics: pd.DataFrame) -> list[dict[str, Any]]:
-    typical = [papers_of_topic(view.model, topic).rows[:_PAPERS_A_TOPIC] for topic in topics.index]
+    typical = [papers_of_topic(view, topic).rows[:_PAPERS_A_TOPIC] for topic in topics.index]
     citations = iter(
         view.corpus.citations(np.concatenate(typical)).astype({"year": object}).fillna("").to_dict("records")
     )
     return [
         {
             **topic,
-            "headings": topic_headings(view.model, topic["topic"], 6)["name"].tolist(),
+            "headings": topic_headings(view, topic["topic"], 6)["name"].tolist(),
             "typical": [next(citations) for _ in rows],
         }
         for topic, rows in zip(topics.reset_index().to_dict("records"), typical, strict=True)
@@ -69,15 +70,15 @@ def _topics(view: OpenModel, topics: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def _headings(view: OpenModel) -> list[dict[str, Any]]:
-    papers = view.model.headings["papers"].drop(list(CHECK_TAGS), errors="ignore")
+    papers = view.headings["papers"].drop(list(CHECK_TAGS), errors="ignore")
     return [
-        cloud | {"topics": ranked_topics(topic_given_heading(view.model, cloud["ui"]), 2)["topic"].tolist()}
+        cloud | {"topics": ranked_topics(topic_given_heading(view, cloud["ui"]), 2)["topic"].tolist()}
         for cloud in heading_clouds(view, papers.nlargest(_HEADINGS).index.tolist())
     ]
 
 
 def _movers(view: OpenModel, kind: Kind, among: np.ndarray) -> list[dict[str, Any]]:
-    movements = Movements(view.corpus, items(view.model, kind), among)
+    movements = Movements(view.corpus, items(view, kind), among)
     return [
         {
             "title": f"{name} {kind}",
@@ -92,7 +93,7 @@ def _movers(view: OpenModel, kind: Kind, among: np.ndarray) -> list[dict[str, An
 
 
 def _paper_map(view: OpenModel, everything: np.ndarray) -> dict[str, Any]:
-    stored = paper_map(view.model)
+    stored = paper_map(view)
     shades, colours, _ = colour_papers(view.corpus, stored, everything, "Topic")
     image, radius = Image.new("RGB", _MAP_SIZE, "white"), np.clip(250 / len(shades) ** 0.5, 1, 6)
     pen, file = ImageDraw.Draw(image), io.BytesIO()
@@ -100,7 +101,7 @@ def _paper_map(view: OpenModel, everything: np.ndarray) -> dict[str, Any]:
         pen.ellipse([at[0] - radius, at[1] - radius, at[0] + radius, at[1] + radius], colours[shade])
     image.save(file, "PNG")
     labels: list[Any] = []
-    for row in label_regions(stored, view.topics, everything).itertuples():
+    for row in label_regions(stored, summarise_topics(view), everything).itertuples():
         if all(
             abs(row.x - other.x) > 3.2 * len(row.text + other.text) or abs(row.y - other.y) > 60
             for other in labels
@@ -110,7 +111,7 @@ def _paper_map(view: OpenModel, everything: np.ndarray) -> dict[str, Any]:
 
 
 def _methods(view: OpenModel) -> dict[str, str]:
-    model, corpus, estimator = view.model.manifest, view.corpus.manifest, view.model.estimator
+    model, corpus, estimator = view.manifest, view.corpus.manifest, view.estimator
     settings = {name: value for name, value in model["settings"].items() if value is not None}
     alpha = np.mean(estimator.alpha_)
     return {

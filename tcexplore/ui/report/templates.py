@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tcexplore import __version__
 from tcexplore.ui.about import predicted_warning
-from tcexplore.ui.session import OpenModel
+from tcexplore.workspace.models.opening import OpenModel
 
 _HERE = Path(__file__).parent
 _TEMPLATES = Environment(

@@ -6,18 +6,18 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.errors import SettingsError
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.wording import counted
 from tcexplore.model.settings import MAX_CHAINS, MAX_SEED, MAX_SWEEPS, MAX_TOPICS, PRESETS, TrainingSettings
+from tcexplore.storage.shelf import SAMPLE, Entry
 from tcexplore.ui import session
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import caption, errors_as_notices
 from tcexplore.ui.training.jobs import is_training
-from tcexplore.wording import counted
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import start_job
-from tcexplore.workspace.models import check_model_name
-from tcexplore.workspace.shelf import SAMPLE, Entry
 from tcexplore.workspace.tasks.training import EXTEND, TRAIN
+from tcexplore.workspace.training.models import check_model_name
+from tcexplore.workspace.untyped_jobs import start_job
 
 PRESET_NAMES = {"default": "Default (recommended)", "paper": "As in the paper (Bundschus et al. 2008)"}
 DEFAULTS = TrainingSettings()

@@ -4,18 +4,19 @@ import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.model.too_long import describe_too_long, left_out_by
-from tcexplore.storage import read_manifest
+from tcexplore.storage import kinds
+from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice, write
 from tcexplore.ui.topic_names import unmatched_notice
-from tcexplore.workspace.checkpoints import discard_checkpoints
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import Job, dismiss_job, list_jobs, restart_job
-from tcexplore.workspace.shelf import Entry
+from tcexplore.workspace.jobs.control import Job, dismiss_job, restart_job
 from tcexplore.workspace.tasks.training import BUILD_SAMPLE, EXTEND, TRAIN
+from tcexplore.workspace.training.checkpoints import discard_checkpoints
+from tcexplore.workspace.untyped_jobs import list_jobs
 
 
 def is_training(workspace: Workspace, name: str) -> bool:
@@ -48,7 +49,7 @@ def _finished(job: Job) -> None:
 def training_notices(entry: Entry) -> None:
     """What a training that has just ended could not use: papers that are too long, and topic names."""
     with errors_as_notices():
-        if left_out := describe_too_long(left_out_by(read_manifest(entry.folder, "model"))):
+        if left_out := describe_too_long(left_out_by(kinds.MODEL.manifest(entry.folder))):
             notice(left_out, "warning")
         unmatched_notice(entry)
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tcexplore.progress import Progress
+from tcexplore.base.progress import Progress
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.uploads import uploaded_files
+from tcexplore.workspace.jobs.uploads import uploaded_files
 
 IMPORT, SUBSET, IMPORT_MODEL = "corpora:import_uploads", "corpora:subset", "corpora:import_uploaded_model"
 
@@ -15,8 +15,8 @@ def import_uploads(
     workspace: Workspace, progress: Progress, corpus: str, upload: str, files: list[dict[str, Any]]
 ) -> dict[str, Any]:
     """`files` has the `name` and the chosen `columns` of each uploaded file."""
-    from tcexplore.workspace.import_sources import NamedFile
-    from tcexplore.workspace.importing import import_files
+    from tcexplore.workspace.importing.sources import NamedFile
+    from tcexplore.workspace.importing.storing import import_files
 
     with uploaded_files(workspace, upload) as paths:
         named = [NamedFile(path, **file) for path, file in zip(paths, files, strict=True)]
@@ -27,7 +27,7 @@ def subset(
     workspace: Workspace, progress: Progress, corpus: str, name: str, criteria: dict[str, Any]
 ) -> dict[str, Any]:
     from tcexplore.corpus.selection import Criteria
-    from tcexplore.workspace.subcorpora import make_subcorpus
+    from tcexplore.workspace.corpora.subsets import make_subcorpus
 
     source = workspace.corpora.find(corpus)
     return {"corpus": make_subcorpus(workspace, source, name, Criteria(**criteria), progress).id}
@@ -36,7 +36,7 @@ def subset(
 def import_uploaded_model(
     workspace: Workspace, progress: Progress, upload: str, file_name: str
 ) -> dict[str, Any]:
-    from tcexplore.workspace.model_file import import_model
+    from tcexplore.workspace.sharing.model_file import import_model
 
     with uploaded_files(workspace, upload) as (path,):
         return {"model": import_model(workspace, path, file_name=file_name, progress=progress).id}

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from tcexplore.base.progress import Progress
 from tcexplore.evaluate.settings import EvaluationSettings
-from tcexplore.progress import Progress
-from tcexplore.workspace.diagnostics import diagnose
-from tcexplore.workspace.evaluating import finish_evaluation, run_evaluation
-from tcexplore.workspace.evaluations import evaluations
+from tcexplore.workspace.diagnosing.trials import diagnose
+from tcexplore.workspace.evaluating.running import finish_evaluation, run_evaluation
+from tcexplore.workspace.evaluating.runs import evaluations
 from tcexplore.workspace.home import Workspace
 
 EVALUATE, FINISH, DIAGNOSE = "evaluating:evaluate", "evaluating:finish", "evaluating:diagnose_model"

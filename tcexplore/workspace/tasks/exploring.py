@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from tcexplore.base.progress import Progress
 from tcexplore.corpus.heading_details import has_heading_details, store_heading_details
 from tcexplore.corpus.text_index import has_text_index, store_text_index
-from tcexplore.model.explore.paper_map import store_paper_map
-from tcexplore.model.explore.selection import Selection, select
-from tcexplore.progress import Progress
+from tcexplore.explore.paper_map import store_paper_map
+from tcexplore.explore.selection import Selection, select
+from tcexplore.workspace.corpora.subsets import store_rows
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models import open_model, pinned_corpus
-from tcexplore.workspace.subcorpora import store_rows
+from tcexplore.workspace.models.opening import open_model, pinned_corpus
 
 INDEX_TEXT, MAP_PAPERS, SAVE_SELECTION = (
     "exploring:index_text",

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from tcexplore.errors import TcexploreError
+from tcexplore.base.errors import TcexploreError
+from tcexplore.base.progress import Progress
 from tcexplore.model.settings import TrainingSettings, topics_for
-from tcexplore.progress import Progress
-from tcexplore.workspace import fetching
-from tcexplore.workspace.corpora import open_corpus
+from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.importing import ImportAccount
-from tcexplore.workspace.models import last_named_model, train_model
-from tcexplore.workspace.recommender_jobs import then_learn
+from tcexplore.workspace.importing.storing import ImportAccount
+from tcexplore.workspace.pubmed import fetching
+from tcexplore.workspace.recommending.learning import then_learn
+from tcexplore.workspace.training.models import last_named_model, train_model
 
 SEARCH, COMPLETE, BASELINE = "fetching:search", "fetching:complete", "fetching:baseline"
 

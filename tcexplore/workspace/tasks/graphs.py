@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from tcexplore.graphs.classify.settings import ClassifySettings
+from tcexplore.base.progress import Progress, Step
+from tcexplore.classify.settings import ClassifySettings
 from tcexplore.graphs.settings import GraphSettings
-from tcexplore.progress import Progress, Step
-from tcexplore.workspace.classifications import run_classification
-from tcexplore.workspace.graphs import build_index, corpus_graphs
+from tcexplore.workspace.classifying.runs import run_classification
+from tcexplore.workspace.graphing.corpus_graphs import build_index, corpus_graphs
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.umls import load_umls
+from tcexplore.workspace.vocabularies.umls import load_umls
 
 INDEX, CLASSIFY, LOAD_UMLS = "graphs:index", "graphs:classify", "graphs:read_umls"
 

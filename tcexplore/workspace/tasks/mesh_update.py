@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from tcexplore.progress import Progress
+from tcexplore.base.progress import Progress
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.mesh_update import download_mesh, load_mesh
-from tcexplore.workspace.uploads import uploaded_files
+from tcexplore.workspace.jobs.uploads import uploaded_files
+from tcexplore.workspace.vocabularies.mesh_update import download_mesh, load_mesh
 
 DOWNLOAD_MESH, LOAD_MESH = "mesh_update:download", "mesh_update:load"
 

@@ -2,16 +2,17 @@
 
 from typing import Any
 
+from tcexplore.base.parallel import all_cores
+from tcexplore.base.progress import Progress
 from tcexplore.model.settings import TrainingSettings, topics_for
-from tcexplore.parallel import all_cores
-from tcexplore.progress import Progress
 from tcexplore.recommend.registry import Labels
-from tcexplore.workspace import indexing
-from tcexplore.workspace.corpora import open_corpus
+from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models import open_model, train_model
-from tcexplore.workspace.recommender_jobs import then_learn
-from tcexplore.workspace.recommenders import find_ensemble
+from tcexplore.workspace.indexing import predicting as indexing
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.recommending.ensembles import find_ensemble
+from tcexplore.workspace.recommending.learning import then_learn
+from tcexplore.workspace.training.models import train_model
 
 INDEX, AUDIT = "recommending:index", "recommending:audit"
 

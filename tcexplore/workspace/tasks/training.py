@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from tcexplore.base.progress import Progress
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.progress import Progress
+from tcexplore.storage.shelf import SAMPLE
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models import extend_model, find_model, repair_model, train_model
-from tcexplore.workspace.recommender_jobs import then_learn
-from tcexplore.workspace.shelf import SAMPLE
+from tcexplore.workspace.recommending.learning import then_learn
+from tcexplore.workspace.training.models import extend_model, find_model, repair_model, train_model
 
 BUILD_SAMPLE, TRAIN, REPAIR = "training:build_sample", "training:train", "training:repair"
 EXTEND = "training:extend"

@@ -13,10 +13,10 @@ import trustme
 
 from support.corpora import themed_records
 from support.ncbi import serving_ncbi
+from tcexplore.base.errors import SettingsError
 from tcexplore.corpus.ncbi.client import PubMed
 from tcexplore.corpus.ncbi.connection import NetworkError
 from tcexplore.corpus.ncbi.settings import CERTIFICATES_VARIABLE, EUTILS, Identity
-from tcexplore.errors import SettingsError
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ import pytest
 
 from support.corpora import themed_records
 from support.ncbi import Reply, article_set, real_reply
+from tcexplore.base.errors import InputError, SettingsError
 from tcexplore.corpus.ncbi import connection, splitting
 from tcexplore.corpus.ncbi.client import PubMed
 from tcexplore.corpus.ncbi.connection import ATTEMPTS, NetworkError
 from tcexplore.corpus.ncbi.settings import EUTILS, RATE_VARIABLE, Identity
 from tcexplore.corpus.record import Record
-from tcexplore.errors import InputError, SettingsError
 from tcexplore.mesh.table import builtin_mesh
 
 KEY = "0123456789abcdef0123456789abcdef0123"

@@ -5,11 +5,11 @@ from datetime import date
 import pytest
 
 from support.ncbi import Reply
+from tcexplore.base.progress import no_progress
 from tcexplore.corpus.ncbi import baseline, download
 from tcexplore.corpus.ncbi.connection import ATTEMPTS, Connection, NetworkError
 from tcexplore.corpus.ncbi.mesh_files import download_descriptors
 from tcexplore.corpus.ncbi.settings import BASELINE
-from tcexplore.progress import no_progress
 
 NAME = "pubmed26n0001.xml.gz"
 CONTENT = gzip.compress(random.Random(0).randbytes(5000))

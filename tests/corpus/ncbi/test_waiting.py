@@ -8,16 +8,16 @@ import pytest
 from support.corpora import themed_records
 from support.ncbi import STALLS, Reply, Stall
 from support.server import PATIENCE_SECONDS
+from tcexplore.base.progress import no_progress
 from tcexplore.corpus.ncbi import connection
 from tcexplore.corpus.ncbi.client import PubMed
 from tcexplore.corpus.ncbi.connection import NetworkError
 from tcexplore.corpus.ncbi.mesh_files import download_descriptors
 from tcexplore.corpus.ncbi.settings import Identity
 from tcexplore.corpus.record import Record
-from tcexplore.progress import no_progress
 from tcexplore.recommend.inputs import Submission
-from tcexplore.workspace import pmids
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.pubmed import pmids
 
 
 @pytest.fixture(params=STALLS)

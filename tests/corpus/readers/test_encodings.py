@@ -5,8 +5,8 @@ import io
 import pytest
 
 from support.pubmed_xml import article, article_set
+from tcexplore.base.errors import InputError
 from tcexplore.corpus.readers import read_file
-from tcexplore.errors import InputError
 from tcexplore.files.decoding import decoded
 from tcexplore.mesh.table import builtin_mesh
 

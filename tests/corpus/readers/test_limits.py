@@ -9,8 +9,8 @@ import openpyxl
 import pytest
 
 from support.pubmed_xml import article, article_set
+from tcexplore.base.errors import InputError
 from tcexplore.corpus.readers import read_file
-from tcexplore.errors import InputError
 from tcexplore.files import limits
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.recommend.inputs import read_submissions

@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 
 from support.pubmed_xml import article, article_set, book, deletion
+from tcexplore.base.errors import InputError
 from tcexplore.corpus.readers import Deletion, Skipped, UnknownColumnsError, read_file
 from tcexplore.corpus.record import Heading, Qualifier, Record
-from tcexplore.errors import InputError
 from tcexplore.mesh.table import builtin_mesh
 
 TITLE, ABSTRACT, MESH = "Café cough.", "AIM: To see. RESULTS: We saw.", ["Asthma/*drug therapy", "Humans"]

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from tcexplore.base.errors import InputError
 from tcexplore.corpus.readers import Deletion, Skipped, read_file
 from tcexplore.corpus.record import Record
-from tcexplore.errors import InputError
 from tcexplore.mesh.descriptor_xml import read_descriptor_xml
 from tcexplore.mesh.table import builtin_mesh
 

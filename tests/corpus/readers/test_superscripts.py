@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 
 from support.pubmed_xml import article, article_set
+from tcexplore.base.text import tokenize
 from tcexplore.corpus.readers import read_file
 from tcexplore.corpus.record import Record
 from tcexplore.corpus.stored import Corpus
@@ -13,8 +14,7 @@ from tcexplore.mesh.matching import mesh_matcher
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.recommend.inputs import read_submissions
 from tcexplore.recommend.prose import as_record
-from tcexplore.text import tokenize
-from tcexplore.workspace.corpora import store_corpus
+from tcexplore.workspace.corpora.opening import store_corpus
 
 
 def math(content):

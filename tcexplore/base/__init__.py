@@ -1,0 +1,1 @@
+"""What every other part uses: errors, progress, tokens, wording and the cache."""

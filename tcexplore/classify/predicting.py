@@ -1,0 +1,63 @@
+"""The class of a new text, by a method trained on all the papers of a run."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from tcexplore.base.errors import InputError
+from tcexplore.classify.features import COMBINED, TEXT, Counts, Features, count
+from tcexplore.classify.labels import as_read, labelled_texts
+from tcexplore.classify.methods import METHODS
+from tcexplore.classify.results import Results
+from tcexplore.classify.settings import ClassifySettings
+from tcexplore.corpus.stored import Corpus
+from tcexplore.graphs.building import count_concepts
+from tcexplore.graphs.ontology import Ontology
+
+NEAREST = 8
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """`classes` has `name` and `score`; `nearest` has `row`, `label` and `similarity`. Best first."""
+
+    classes: pd.DataFrame
+    nearest: pd.DataFrame
+
+
+class Predictor:
+    def __init__(
+        self, corpus: Corpus, ontology: Ontology, settings: ClassifySettings, results: Results
+    ) -> None:
+        self._ontology, self._settings, self._results = ontology, settings, results
+        texts = labelled_texts(corpus, results.papers["row"].to_numpy(), settings)
+        self._vocabulary, counts = count(texts, ontology, settings.graphs)
+        self._training = Features.learn(counts, ontology, settings.graphs)
+        self._fitted: dict[str, Any] = {}
+
+    def predict(self, text: str, name: str) -> Prediction:
+        method, choice, papers = METHODS[name], self._results.usual_choice(name), self._results.papers
+        texts = [as_read(text, self._settings)]
+        concepts = count_concepts(texts, self._ontology, self._settings.graphs)
+        features = self._training.apply(Counts(self._vocabulary.count(texts), concepts))
+        similarities = method.similarities(features, choice)[0]
+        if not similarities.any():
+            unit = (
+                "word"
+                if method.kernel in (TEXT, COMBINED)
+                else "edge"
+                if method.is_graph_kernel
+                else "concept"
+            )
+            raise InputError(
+                f"This text shares no {unit} with any of the papers, so its class would be a guess. Give a "
+                "full abstract in English, or try another method."
+            )
+        if name not in self._fitted:
+            self._fitted[name] = method.fit(self._training, papers["label"].to_numpy(), choice)
+        fitted, inputs = self._fitted[name], method.inputs(features, choice)
+        scores = (fitted.decision_function if method.learner == "svm" else fitted.predict_proba)(inputs)[0]
+        classes = pd.DataFrame({"name": self._results.classes, "score": scores})
+        nearest = papers[["row", "label"]].assign(similarity=similarities)[similarities > 0]
+        return Prediction(classes.nlargest(len(classes), "score"), nearest.nlargest(NEAREST, "similarity"))

@@ -1,0 +1,1 @@
+"""Finding the copies of one paper among records, and keeping the best of each."""

@@ -1,0 +1,125 @@
+"""What an import has read so far, parked on the disk until it is known which records are copies."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from tcexplore.corpus.readers.items import Deletion, Item, Skipped
+from tcexplore.corpus.record import Record
+from tcexplore.corpus.schema import SCHEMA, to_table
+from tcexplore.storage.files import DamagedError, read_json, replacing, write_json
+
+_ROWS_PER_BATCH = 250
+_SKIPS_TO_LOCATE = 20
+_REVISION = "nlm_revision"
+_SPOOLED = SCHEMA.append(pa.field(_REVISION, pa.int32()))
+
+
+@dataclass
+class Spool:
+    """Files of records, one after another, and what else was met in reading them.
+
+    `deletions` maps each withdrawn PMID to the number of records that came before its last withdrawal.
+    """
+
+    sizes: dict[Path, int] = field(default_factory=dict)
+    deletions: dict[str, int] = field(default_factory=dict)
+    skipped: Counter[str] = field(default_factory=Counter)
+    first_skipped: list[Skipped] = field(default_factory=list)
+
+    @classmethod
+    def write(cls, path: Path, items: Iterable[Item]) -> Self:
+        spool = cls({path: 0})
+        options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+        # Closing the writer would not close a file that it had opened itself.
+        with (
+            replacing(path) as draft,
+            pa.OSFile(str(draft), "wb") as file,
+            pa.ipc.new_file(file, _SPOOLED, options=options) as writer,
+        ):
+            records = spool._records(path, items)
+            while batch := list(islice(records, _ROWS_PER_BATCH)):
+                revisions = pa.array([record.nlm_revision for record in batch], pa.int32())
+                writer.write_table(to_table(batch).append_column(_REVISION, revisions))
+        notes = {"size": spool.sizes[path], "deletions": spool.deletions, "skipped": spool.skipped}
+        notes |= {"bytes": path.stat().st_size, "columns": _SPOOLED.names}
+        write_json(
+            path.with_suffix(".json"), notes | {"first_skipped": list(map(asdict, spool.first_skipped))}
+        )
+        return spool
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Raises `DamagedError` unless `write` came to its end."""
+        notes = read_json(path.with_suffix(".json"))
+        if not path.exists() or path.stat().st_size != notes["bytes"]:
+            raise DamagedError(path, "has changed since it was saved")
+        if notes.get("columns") != _SPOOLED.names:
+            raise DamagedError(path, "was saved by another release")
+        first_skipped = [Skipped(**skip) for skip in notes["first_skipped"]]
+        return cls({path: notes["size"]}, notes["deletions"], Counter(notes["skipped"]), first_skipped)
+
+    def extend(self, later: "Spool") -> None:
+        before = sum(self.sizes.values())
+        self.deletions |= {pmid: before + row for pmid, row in later.deletions.items()}
+        self.sizes |= later.sizes
+        self.skipped += later.skipped
+        self.first_skipped = [*self.first_skipped, *later.first_skipped][:_SKIPS_TO_LOCATE]
+
+    def _records(self, path: Path, items: Iterable[Item]) -> Iterator[Record]:
+        for item in items:
+            if isinstance(item, Record):
+                self.sizes[path] += 1
+                yield item
+            elif isinstance(item, Deletion):
+                self.deletions[item.pmid] = self.sizes[path]
+            else:
+                self.skipped[item.reason] += 1
+                if len(self.first_skipped) < _SKIPS_TO_LOCATE:
+                    self.first_skipped.append(item)
+
+
+class SpooledRecords:
+    """A spool's records by row, as a `Corpus` gives them."""
+
+    def __init__(self, spool: Spool) -> None:
+        self._paths = list(spool.sizes)
+        self._starts = np.cumsum([0, *spool.sizes.values()])
+
+    def batches(self, columns: Sequence[str]) -> Iterator[pa.RecordBatch]:
+        for path in self._paths:
+            with _reader(path, columns) as reader:
+                yield from map(reader.get_batch, range(reader.num_record_batches))
+
+    def nlm_revisions(self) -> np.ndarray:
+        return pa.chunked_array(
+            [batch[_REVISION] for batch in self.batches([_REVISION])], pa.int32()
+        ).to_numpy()
+
+    def take(self, rows: np.ndarray) -> pa.Table:
+        """These rows, which must be in rising order."""
+        files, taken = np.searchsorted(self._starts, rows, side="right") - 1, []
+        for file in np.unique(files):
+            batches, offsets = np.divmod(rows[files == file] - self._starts[file], _ROWS_PER_BATCH)
+            with _reader(self._paths[file], SCHEMA.names) as reader:
+                for number in np.unique(batches):
+                    batch, wanted = reader.get_batch(number), offsets[batches == number]
+                    taken.append(batch if len(wanted) == len(batch) else batch.take(wanted))
+        return pa.Table.from_batches(taken, SCHEMA)
+
+
+@contextmanager
+def _reader(path: Path, columns: Sequence[str]) -> Iterator[pa.ipc.RecordBatchFileReader]:
+    options = pa.ipc.IpcReadOptions(
+        use_threads=False, included_fields=list(map(_SPOOLED.get_field_index, columns))
+    )
+    # Not memory-mapped: pages once read would count as this process's memory.
+    with pa.OSFile(str(path)) as file:
+        yield pa.ipc.open_file(file, options=options)

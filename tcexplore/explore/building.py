@@ -1,0 +1,181 @@
+"""Training on a corpus, and writing the folder that `TrainedModel` opens."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.parallel import Map, all_cores
+from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.base.text import MIN_STEM_COUNT, Spellings, WordVocabulary, count_spellings
+from tcexplore.corpus.stored import Corpus
+from tcexplore.explore.papers import NOTABLE_SHARE, tf_idf
+from tcexplore.explore.trained import TrainedModel
+from tcexplore.mesh.vocabulary import mesh_years
+from tcexplore.model.estimator import TopicConceptModel
+from tcexplore.model.inputs import emptied
+from tcexplore.model.settings import TrainingSettings
+from tcexplore.model.too_long import TooLong, describe_too_long, too_long, too_long_rows
+from tcexplore.storage import kinds
+from tcexplore.storage.arrays import save_sparse
+
+if TYPE_CHECKING:
+    from tcexplore.cluster.work import Cluster
+
+_PAPERS_PER_BLOCK = 2_500
+_TEXT = ("title", "abstract")
+
+
+def build_model(
+    folder: Path,
+    corpus: Corpus,
+    settings: TrainingSettings,
+    details: Mapping[str, Any],
+    *,
+    include_titles: bool = False,
+    more_sweeps: Sequence[int] = (),
+    earlier: TrainedModel | None = None,
+    checkpoints: Path | None = None,
+    progress: Progress = no_progress,
+    cluster: "Cluster | None" = None,
+) -> None:
+    """Fill the empty `folder`. Papers with no abstract are searchable, and train only if `include_titles`.
+
+    Papers that are too long for the sampler are searchable too, and are listed in the manifest.
+
+    Training runs as `settings` say, then goes on for each of `more_sweeps`. `earlier` is a model that has
+    done all but the last of those.
+    """
+    count = partial(_count_words, corpus, include_titles, cluster.map if cluster else map, progress)
+    vocabulary, words = count(frozenset())
+    left_out = _too_long_papers(corpus, words)
+    if skipped := frozenset(paper["row"] for paper in left_out):
+        # Counted again, so that they have no say in the vocabulary either.
+        vocabulary, words = count(skipped)
+    _check_enough_text(corpus, words, settings, include_titles, left_out)
+    trained = np.diff(words.indptr) > 0
+    headings = emptied(corpus.stored_paper_headings, np.flatnonzero(~trained))
+    heading_columns = np.unique(headings.indices)
+
+    counts, threads = (words, headings[:, heading_columns]), settings.threads or all_cores()
+    if earlier:
+        estimator = TopicConceptModel.load(earlier.folder / "estimator").set_params(n_threads=threads)
+    else:
+        estimator = TopicConceptModel.from_settings(settings).set_params(n_threads=threads)
+        estimator.fit(*counts, progress=progress, checkpoints=checkpoints, cluster=cluster)
+    for n_sweeps in more_sweeps[-1:] if earlier else more_sweeps:
+        estimator.fit_more(*counts, n_sweeps, progress=progress, checkpoints=checkpoints, cluster=cluster)
+
+    progress(Step("Saving the model"))
+    (folder / "estimator").mkdir()
+    estimator.save(folder / "estimator")
+    pd.DataFrame({"stem": vocabulary.stems, "word": vocabulary.words}).to_parquet(folder / "words.parquet")
+    np.save(folder / "heading_columns.npy", heading_columns)
+    if skipped or (not include_titles and corpus.manifest["with_abstract"] < len(corpus)):
+        words = words + vocabulary.count(_uncounted_texts(corpus, include_titles, skipped))
+    save_sparse(folder, "word_papers", tf_idf(words, np.bincount(words.indices), len(corpus)).T)
+    save_sparse(folder, "topic_papers", _notable_shares(estimator.document_topic_counts_).T)
+    summary: dict[str, Any] = {
+        "settings": asdict(settings),
+        "include_titles": include_titles,
+        "more_sweeps": list(more_sweeps),
+        "corpus_fingerprint": corpus.manifest["fingerprint"],
+        **mesh_years(corpus.manifest),
+        "training": {"documents": int(trained.sum()), **_training_figures(estimator), "too_long": left_out},
+    }
+    kinds.MODEL.seal(folder, {**details, **summary})
+
+
+def _count_words(
+    corpus: Corpus, include_titles: bool, map_blocks: Map, progress: Progress, skipped: frozenset[int]
+) -> tuple[WordVocabulary, sparse.csr_array]:
+    def blocks() -> Iterator[Spellings]:
+        firsts = range(0, len(corpus), _PAPERS_PER_BLOCK)
+        counted = map_blocks(partial(_count_block, corpus, include_titles, skipped), firsts)
+        for first, block in zip(firsts, counted, strict=True):
+            progress(Step("Counting words", first + block[1].shape[0], len(corpus)))
+            yield block
+
+    progress(Step("Counting words", 0, len(corpus)))
+    return WordVocabulary.from_blocks(blocks())
+
+
+def _count_block(corpus: Corpus, include_titles: bool, skipped: frozenset[int], first: int) -> Spellings:
+    papers = corpus.take(np.arange(first, min(first + _PAPERS_PER_BLOCK, len(corpus))), _TEXT)
+    return count_spellings(
+        f"{title}\n{abstract}" if (abstract or include_titles) and row not in skipped else ""
+        for row, (title, abstract) in enumerate(_texts(papers), first)
+    )
+
+
+def _uncounted_texts(corpus: Corpus, include_titles: bool, skipped: frozenset[int]) -> Iterator[str]:
+    """The text of each paper that `_count_block` passes over, and "" for the others."""
+    texts = chain.from_iterable(map(_texts, corpus.batches(_TEXT)))
+    for row, (title, abstract) in enumerate(texts):
+        yield "" if (abstract or include_titles) and row not in skipped else f"{title}\n{abstract}"
+
+
+def _too_long_papers(corpus: Corpus, words: sparse.csr_array) -> list[TooLong]:
+    rows = too_long_rows(words, corpus.stored_paper_headings)
+    papers = corpus.take(rows, ["pmid", "title"]).to_pylist()
+    return [
+        too_long(row, paper["pmid"], paper["title"], words[[row]], corpus.stored_paper_headings[[row]])
+        for row, paper in zip(rows, papers, strict=True)
+    ]
+
+
+def _texts(papers: pa.Table | pa.RecordBatch) -> Iterator[tuple[str, str]]:
+    return zip(papers["title"].to_pylist(), papers["abstract"].to_pylist(), strict=True)
+
+
+def _check_enough_text(
+    corpus: Corpus,
+    words: sparse.csr_array,
+    settings: TrainingSettings,
+    include_titles: bool,
+    left_out: list[TooLong],
+) -> None:
+    if not corpus.manifest["with_abstract"] and not include_titles:
+        raise SettingsError(
+            "No paper in this corpus has an abstract. Complete its records from PubMed, or choose to train "
+            "on titles too (--include-titles)."
+        )
+    tokens = int(words.data.sum())
+    if left_out and settings.topics > tokens:
+        raise SettingsError(
+            f"{describe_too_long(left_out)} Too little is left. Import abstracts, not whole texts."
+        )
+    if not tokens:
+        raise SettingsError(
+            f"This corpus is too small to train on: no word occurs {MIN_STEM_COUNT} times. Add more papers."
+        )
+    if settings.topics > tokens:
+        raise SettingsError(
+            f"This corpus has {tokens:,} words to learn from, too few for {settings.topics:,} topics. "
+            "Choose fewer topics, or add more papers."
+        )
+
+
+def _notable_shares(document_topic_counts: sparse.csr_array) -> sparse.csr_array:
+    shares = normalize(document_topic_counts, norm="l1")
+    shares.data[shares.data < NOTABLE_SHARE] = 0
+    shares.eliminate_zeros()
+    return shares
+
+
+def _training_figures(estimator: TopicConceptModel) -> dict[str, Any]:
+    return {
+        "tokens": int(estimator.n_tokens_),
+        "sweeps": int(estimator.n_sweeps_),
+        "sampling_seconds": float(estimator.sampling_seconds_),
+        "log_likelihood_per_token": float(estimator.log_likelihood_trace_[-1, 1]),
+    }

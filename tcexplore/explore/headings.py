@@ -1,0 +1,106 @@
+"""What a model and its corpus say about one MeSH heading."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from tcexplore.base.cache import remembered
+from tcexplore.base.errors import NotFoundError
+from tcexplore.corpus.stored import Corpus
+from tcexplore.explore.ranking import BY_RELEVANCE, top
+from tcexplore.explore.trained import TrainedModel
+from tcexplore.mesh.check_tags import CHECK_TAGS
+from tcexplore.mesh.search import HeadingSearch
+from tcexplore.mesh.vocabulary import Mesh
+
+_HEADINGS_AT_ONCE = 200
+
+
+@remembered()
+def heading_search(corpus: Corpus, mesh: Mesh) -> HeadingSearch:
+    """A search over all of MeSH that favours this corpus's headings and knows those of other MeSH years."""
+    names = corpus.headings["name"].to_dict()
+    outside_mesh = {ui: name for ui, name in names.items() if ui not in mesh}
+    return HeadingSearch(mesh, corpus.headings["papers"].to_dict(), outside_mesh)
+
+
+def heading_name(corpus: Corpus, mesh: Mesh, ui: str) -> str:
+    if ui in corpus.headings.index:
+        return str(corpus.headings.at[ui, "name"])
+    if ui in mesh:
+        return mesh[ui].name
+    raise NotFoundError(f"No MeSH heading has the id “{ui}”. Search for the heading by name.")
+
+
+def is_newly_recognised(model: TrainedModel, ui: str) -> bool:
+    """Whether papers carry it under a name that MeSH did not have when the model's corpus was stored."""
+    return ui not in model.headings.index and any(ui in ids for ids in model.corpus.renaming.mends.values())
+
+
+def topic_given_heading(model: TrainedModel, ui: str) -> np.ndarray:
+    """p(t|c) ∝ p(c|t) p(t), for every topic. All zeros for a heading that the model never saw."""
+    return topic_given_headings(model, [ui])
+
+
+def topic_given_headings(model: TrainedModel, ids: Sequence[str]) -> np.ndarray:
+    """p(t|C) ∝ Σ p(c|t) p(t), over the headings of a set such as a branch of the tree."""
+    columns = model.headings.index.get_indexer(pd.Index(ids))
+    if not (columns >= 0).any():
+        return np.zeros(model.n_topics, dtype=np.float32)
+    joint = model.estimator.heading_given_topic_[:, columns[columns >= 0]].sum(axis=1)
+    joint = joint * model.topic_heading_shares
+    return joint / joint.sum()
+
+
+def heading_words(
+    model: TrainedModel, ui: str, count: int = 20, weight: float = BY_RELEVANCE
+) -> pd.DataFrame:
+    """`word`, `p` = p(w|c) = Σ p(w|t) p(t|c), likeliest first. `weight` decides which words are chosen."""
+    if ui not in model.corpus.headings.index and not re.fullmatch(r"D\d+", ui):
+        raise NotFoundError(f"“{ui}” is no descriptor id. Give one such as D007328.")
+    return mixture_words(model, topic_given_heading(model, ui), count, weight)
+
+
+def mixture_words(model: TrainedModel, mixture: np.ndarray, count: int, weight: float) -> pd.DataFrame:
+    """As `heading_words`, for any mixture of topics."""
+    p = mixture.astype(np.float32) @ model.estimator.word_given_topic_
+    return pd.DataFrame(_likeliest(model, p, count, weight), columns=["word", "p"])
+
+
+def words_of_headings(model: TrainedModel, ids: Sequence[str], count: int, weight: float) -> pd.DataFrame:
+    """`ui`, `name`, `word`, `p`: `heading_words` for each of thousands of headings that the model saw."""
+    names = model.headings["name"]
+    known = [ui for ui in ids if ui in names.index]
+    rows = []
+    for first in range(0, len(known), _HEADINGS_AT_ONCE):
+        block = known[first : first + _HEADINGS_AT_ONCE]
+        mixtures = np.array([topic_given_heading(model, ui) for ui in block], np.float32)
+        for ui, p in zip(block, mixtures @ model.estimator.word_given_topic_, strict=True):
+            name = names[ui]
+            rows += [(ui, name, *pair) for pair in _likeliest(model, p, count, weight)]
+    return pd.DataFrame(rows, columns=["ui", "name", "word", "p"])
+
+
+def _likeliest(model: TrainedModel, p: np.ndarray, count: int, weight: float) -> list[tuple[str, float]]:
+    chosen = model.relevant_words(p, count, weight)
+    return [(model.vocabulary.words[i], float(p[i])) for i in chosen[top(p[chosen], count)]]
+
+
+def related_headings(corpus: Corpus, ui: str, count: int = 12) -> pd.DataFrame:
+    """`ui`, `name`, `shared` papers and all `papers`, by the cosine of the two headings' sets of papers."""
+    carriers = corpus.paper_headings[corpus.rows_with([ui])]
+    table = corpus.headings.assign(shared=np.bincount(carriers.indices, minlength=len(corpus.headings)))
+    table = table[(table["shared"] > 0) & ~table.index.isin([ui, *CHECK_TAGS])]
+    # One shared paper is often chance, so it counts for half.
+    closeness = (table["shared"] - 0.5) / np.sqrt(table["papers"])
+    return table.iloc[top(closeness.to_numpy(), count)][["name", "shared", "papers"]].reset_index()
+
+
+def narrower_headings(corpus: Corpus, mesh: Mesh, ui: str) -> pd.DataFrame:
+    """`ui`, `name`, and the `papers` that carry each child or anything below it; most used first."""
+    children = mesh.children(ui) if ui in mesh else []
+    rows = [(child.ui, child.name, len(corpus.rows_with(list(mesh.subtree(child.ui))))) for child in children]
+    table = pd.DataFrame(rows, columns=["ui", "name", "papers"])
+    return table.sort_values(["papers", "name"], ascending=[False, True], ignore_index=True)

@@ -1,0 +1,126 @@
+"""Every paper as a point, near the papers that share its topics and its telling words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from tcexplore.base.cache import remembered
+from tcexplore.base.errors import NotFoundError
+from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.explore import embedding
+from tcexplore.explore.topic_map import ASPECT, topic_map
+from tcexplore.explore.trained import TrainedModel
+from tcexplore.storage import kinds
+from tcexplore.storage.arrays import load_array
+from tcexplore.storage.derived import Derived
+
+# Both coordinates run from 0 to this.
+EXTENT = 1000
+# Finding neighbours takes time in the square of the papers. Those beyond this many join their neighbours.
+MAX_LAID_OUT = 80_000
+_LANDMARKS = 20_000  # of the laid-out papers, among which the others look for theirs
+# A word that weighs less than this in a paper's unit tf-idf vector says little about it.
+_TELLING_WEIGHT = 0.1
+_REGION_CELLS = 32
+
+
+@dataclass(frozen=True)
+class PaperMap:
+    """`points` is papers × 2. `main_topics` has a topic number for each paper, or 0.
+
+    `regions` has `topic`, and the `x`, `y` and `papers` of the spot where it is densest; fullest first.
+    """
+
+    points: np.ndarray
+    main_topics: np.ndarray
+    regions: pd.DataFrame
+
+    def inside(self, polygon: Sequence[tuple[int, int]]) -> np.ndarray:
+        """For each paper, whether a ray from it crosses the outline an odd number of times."""
+        x, y = self.points.T
+        inside = np.zeros(len(x), bool)
+        for (x1, y1), (x2, y2) in zip(polygon, [*polygon[1:], *polygon[:1]], strict=True):
+            if y1 != y2:
+                inside ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * (x2 - x1) / (y2 - y1))
+        return inside
+
+
+def has_paper_map(model: TrainedModel) -> bool:
+    return _stored(model).exists()
+
+
+@remembered()
+def paper_map(model: TrainedModel) -> PaperMap:
+    if not has_paper_map(model):
+        raise NotFoundError("This model has no paper map yet. Open the Paper map page to have it made.")
+    folder = _stored(model).folder
+    arrays = (load_array(folder / f"{name}.npy") for name in ("points", "main_topics"))
+    return PaperMap(next(arrays), next(arrays), pd.read_parquet(folder / "regions.parquet"))
+
+
+def store_paper_map(model: TrainedModel, progress: Progress = no_progress) -> None:
+    progress(Step("Describing the papers"))
+    topics = _telling_topics(model)
+    points = _place(model, topics, progress)
+    main_topics = np.where(np.diff(topics.indptr) > 0, topics.argmax(axis=1) + 1, 0).astype(np.int32)
+    with _stored(model).draft() as draft:
+        np.save(draft / "points.npy", points)
+        np.save(draft / "main_topics.npy", main_topics)
+        _regions(points, main_topics).to_parquet(draft / "regions.parquet")
+
+
+def paper_vectors(model: TrainedModel) -> sparse.csr_array:
+    """Papers × (topics and words), of unit length. Words alone place a paper that training left out."""
+    words = model.word_papers.copy()
+    words.data[words.data < _TELLING_WEIGHT] = 0
+    words.eliminate_zeros()
+    parts = [_telling_topics(model), normalize(words.T.tocsr())]
+    return normalize(sparse.hstack(parts, format="csr", dtype=np.float32))
+
+
+def _stored(model: TrainedModel) -> Derived:
+    return Derived(kinds.PAPER_MAP, model.folder)
+
+
+def _telling_topics(model: TrainedModel) -> sparse.csr_array:
+    """Papers × topics. A topic that is in very many papers is a way of writing, not a subject."""
+    rarity = np.log1p(len(model.corpus) / np.maximum(np.diff(model.topic_papers.indptr), 1))
+    return normalize(sparse.csr_array(model.topic_papers.sqrt().T.multiply(rarity)))
+
+
+def _place(model: TrainedModel, topics: sparse.csr_array, progress: Progress) -> np.ndarray:
+    vectors, chance = paper_vectors(model), np.random.default_rng(0)
+    order = chance.permutation(len(model.corpus))
+    first, rest = order[:MAX_LAID_OUT], order[MAX_LAID_OUT:]
+    # Starting from the topic map keeps related fields together, which neighbours alone would not.
+    anchors = topic_map(model)[["x", "y"]].to_numpy() / [ASPECT, 1] - 0.5
+    points = 20 * normalize(topics[:, : len(anchors)].power(4), norm="l1") @ anchors
+    points += chance.normal(0, 0.3, points.shape)
+    neighbours = embedding.nearest(vectors[first], vectors[first], progress)
+    points[first] = embedding.lay_out(points[first], *neighbours, progress)
+    if len(rest):
+        landmarks = first[:_LANDMARKS]
+        rows, _ = embedding.nearest(vectors[rest], vectors[landmarks], progress)
+        points[rest] = np.median(points[landmarks][rows[:, :5]], axis=1) + chance.normal(
+            0, 0.1, (len(rest), 2)
+        )
+    # Strays are drawn in toward the edge, so that they do not shrink everything else.
+    low, high = np.quantile(points, [0.005, 0.995], axis=0)
+    centred = (2 * points - low - high) / np.maximum(high - low, 1e-6)
+    beyond = centred - centred.clip(-1, 1)
+    return (EXTENT / 2 * (1 + 0.9 * (centred - beyond) + 0.08 * np.tanh(5 * beyond))).astype(np.float32)
+
+
+def _regions(points: np.ndarray, main_topics: np.ndarray) -> pd.DataFrame:
+    regions, reach = [], EXTENT / _REGION_CELLS
+    for topic in np.unique(main_topics[main_topics > 0]):
+        own = points[main_topics == topic]
+        cells, counts = np.unique(own // reach, axis=0, return_counts=True)
+        near = own[np.hypot(*(own - (cells[counts.argmax()] + 0.5) * reach).T) < 2 * reach]
+        regions.append((topic, *np.median(near, axis=0), len(near)))
+    table = pd.DataFrame(regions, columns=["topic", "x", "y", "papers"])
+    return table.sort_values("papers", ascending=False, kind="stable", ignore_index=True)

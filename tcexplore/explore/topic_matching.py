@@ -1,0 +1,64 @@
+"""Recognising a topic in another model, which may have other papers, words and topic numbers.
+
+A topic's profile weighs each stem by p(w|t) · log(p(w|t) / p(w)), its part in what sets the topic apart from
+its corpus. So words that the whole corpus uses, such as "patients", make no two topics alike.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
+
+from tcexplore.explore.ranking import top
+from tcexplore.storage.arrays import load_sparse
+
+PROFILE_LENGTH = 50
+# Two topics match if the cosine of their profiles reaches the first, so that the same words lead, and the
+# cosine of the square roots reaches the second, so that one shared word is not enough.
+LEADING_COSINE, BROAD_COSINE = 0.65, 0.5
+
+Profile = dict[str, float]
+
+
+def read_profiles(model_folder: Path) -> tuple[list[Profile], dict[str, str]]:
+    """Each topic's profile, heaviest stem first, and each stem's usual spelling.
+
+    Only the word counts are read, so this works for a model that has lost its corpus or other files.
+    """
+    vocabulary = pd.read_parquet(model_folder / "words.parquet")
+    stems = vocabulary["stem"].to_numpy()
+    counts = load_sparse(model_folder / "estimator", "word_topic_counts").T.tocsr().astype(np.float64)
+    in_corpus = counts.sum(axis=0) / counts.sum()
+    profiles = []
+    for start, stop in zip(counts.indptr[:-1], counts.indptr[1:], strict=True):
+        columns, uses = counts.indices[start:stop], counts.data[start:stop]
+        in_topic = uses / uses.sum()
+        weights = (in_topic * np.log(in_topic / in_corpus[columns])).round(6)
+        heaviest = top(weights, PROFILE_LENGTH)
+        profiles.append({stems[columns[at]]: float(weights[at]) for at in heaviest if weights[at] > 0})
+    return profiles, dict(zip(stems, vocabulary["word"], strict=True))
+
+
+def likeness(profiles: Sequence[Profile], others: Sequence[Profile]) -> np.ndarray:
+    """Profiles × others: the lesser of the two cosines, each as a share of its threshold. 1 is a match."""
+    if not any(profiles) or not any(others):
+        return np.zeros((len(profiles), len(others)))
+    weights = sparse.csr_array(DictVectorizer().fit_transform([*profiles, *others]))
+    leading, broad = (
+        cosine_similarity(rows[: len(profiles)], rows[len(profiles) :]) for rows in (weights, weights.sqrt())
+    )
+    return np.minimum(leading / LEADING_COSINE, broad / BROAD_COSINE)
+
+
+def match(likenesses: np.ndarray) -> dict[int, int]:
+    """The column that each row matches, if any. The likest pairs come first, and no column is taken twice."""
+    rows, columns = np.nonzero(likenesses >= 1)
+    partners: dict[int, int] = {}
+    for pair in np.argsort(-likenesses[rows, columns], kind="stable"):
+        if rows[pair] not in partners and columns[pair] not in partners.values():
+            partners[int(rows[pair])] = int(columns[pair])
+    return partners

@@ -1,0 +1,108 @@
+"""What a topic is about: its words, its headings and its label."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from rapidfuzz.utils import default_process
+from scipy import sparse
+
+from tcexplore.base.text import stem, tokenize
+from tcexplore.explore.ranking import BY_RELEVANCE, top, top_relevant
+from tcexplore.explore.trained import TrainedModel
+from tcexplore.mesh.check_tags import CHECK_TAGS
+
+# A heading with fewer uses in a topic, or a smaller share of it, is there by chance: words label it better.
+_LABEL_MIN_USES, _LABEL_MIN_SHARE = 3, 0.012
+# Check tags never label, so labels can lean further toward probability than lists do.
+_LABEL_WEIGHT = 0.7
+_SUMMARY_LENGTH = 10
+
+
+def topic_words(
+    model: TrainedModel, topic: int, count: int = 15, weight: float = BY_RELEVANCE
+) -> pd.DataFrame:
+    """`word`, `p` = p(w|t)."""
+    column = model.topic_column(topic)
+    p = _where_counted(model.estimator.word_given_topic_, model.estimator.word_topic_counts_, column)
+    best = model.relevant_words(p, count, weight)
+    return pd.DataFrame({"word": [model.vocabulary.words[i] for i in best], "p": p[best]})
+
+
+def topic_headings(
+    model: TrainedModel, topic: int, count: int = 15, weight: float = BY_RELEVANCE
+) -> pd.DataFrame:
+    """`ui`, `name`, `p` = p(c|t)."""
+    column = model.topic_column(topic)
+    p = _where_counted(model.estimator.heading_given_topic_, model.estimator.heading_topic_counts_, column)
+    best = top_relevant(p, model.heading_shares, count, weight)
+    return model.headings.iloc[best][["name"]].assign(p=p[best]).reset_index()
+
+
+def _where_counted(probabilities: np.ndarray, counts: sparse.csr_array, column: int) -> np.ndarray:
+    """A topic's probabilities without the entries that only the prior put there."""
+    return probabilities[column] * (counts[:, [column]].toarray().ravel() > 0)
+
+
+def summarise_topics(model: TrainedModel) -> pd.DataFrame:
+    """By topic number: `label`, `share` of all words, `papers`, and its most relevant `words`."""
+    word_counts = model.estimator.word_topic_counts_.T.tocsr()
+    heading_counts = model.estimator.heading_topic_counts_.T.tocsr()
+    names = model.headings["name"].to_numpy()
+    can_label = ~model.headings.index.isin(CHECK_TAGS)
+    rows, labels = [], set[str]()
+    for column in range(model.n_topics):
+        word_columns, uses = _row(word_counts, column)
+        uses = uses * model.is_telling[word_columns]
+        best = top_relevant(uses, model.word_shares[word_columns], _SUMMARY_LENGTH, BY_RELEVANCE)
+        words = [model.vocabulary.words[i] for i in word_columns[best]]
+        heading_columns, uses = _row(heading_counts, column)
+        enough = uses >= max(_LABEL_MIN_USES, _LABEL_MIN_SHARE * uses.sum())
+        uses = uses * (can_label[heading_columns] & enough)
+        best = top_relevant(uses, model.heading_shares[heading_columns], 2, _LABEL_WEIGHT)
+        label = " · ".join(names[heading_columns[best]]) or ", ".join(words[:3]) or "Unused"
+        if label in labels:
+            label += next((f" ({word})" for word in words if _tells_apart(label, word, labels)), "")
+        labels.add(label)
+        rows.append({"label": label, "words": words})
+    summary = pd.DataFrame(rows, index=pd.RangeIndex(1, model.n_topics + 1, name="topic"))
+    return summary.assign(share=model.topic_shares, papers=np.diff(model.topic_papers.indptr))
+
+
+def _tells_apart(label: str, word: str, taken: set[str]) -> bool:
+    return word not in label.lower() and f"{label} ({word})" not in taken
+
+
+def _row(matrix: sparse.csr_array, row: int) -> tuple[np.ndarray, np.ndarray]:
+    span = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    return matrix.indices[span], matrix.data[span]
+
+
+def ranked_topics(probabilities: np.ndarray, count: int, minimum: float = 0.01) -> pd.DataFrame:
+    """`topic`, `p` for the likeliest topics; the first is kept however unlikely."""
+    best = top(probabilities, count)
+    best = best[(probabilities[best] >= min(minimum, probabilities.max())) & (probabilities[best] > 0)]
+    return pd.DataFrame({"topic": best + 1, "p": probabilities[best]})
+
+
+def search_topics(model: TrainedModel, labels: Mapping[int, str], query: str) -> list[int]:
+    """Topic numbers, best first, whose number or label matches or that use every word of `query`."""
+    wanted = default_process(query)
+    if wanted.isdecimal():
+        return [topic for topic in labels if str(topic) == wanted]
+    scores = np.array([bool(wanted) and wanted in default_process(label) for label in labels.values()], float)
+    terms = [_term_strength(model, word) for word in tokenize(query)]
+    if terms:
+        scores += np.min(terms, axis=0)
+    return [int(column) + 1 for column in top(scores, len(scores)) if scores[column] > 0]
+
+
+def _term_strength(model: TrainedModel, word: str) -> np.ndarray:
+    """For each topic, how likely it makes this word or a heading that contains it; 0 if hardly at all."""
+    strength = np.zeros(model.n_topics)
+    for column in model.vocabulary.columns(word):
+        if column is not None:
+            strength += model.estimator.word_given_topic_[:, column]
+    named = model.headings["name"].str.contains(stem([word])[0], case=False, regex=False).to_numpy(bool)
+    strength += model.estimator.heading_given_topic_[:, named].sum(axis=1)
+    return np.where(strength >= max(strength.max() / 20, 0.002), strength, 0)

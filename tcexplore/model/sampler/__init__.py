@@ -1,0 +1,1 @@
+"""The Gibbs sampler: its numba kernels, shards and chains."""

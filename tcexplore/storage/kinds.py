@@ -1,0 +1,42 @@
+"""Every kind of stored thing, with its format. A name is written into manifests, and so never changes.
+
+To change a format, raise its number and add a migration. What can be made again needs no migration.
+"""
+
+from tcexplore.storage.manifests import Content, Kind
+
+
+def _named_decisions(note: Content) -> Content:
+    """Format 1 had yes or no for each label."""
+    entries = {
+        text: {label: "accepted" if yes else "rejected" for label, yes in decided.items()}
+        for text, decided in note["entries"].items()
+    }
+    return {"entries": entries}
+
+
+# Versions on a shelf
+CORPUS = Kind("corpus")
+MODEL = Kind("model")
+EVALUATION = Kind("evaluation")
+METHOD_RESULT = Kind("result")
+TRIAL = Kind("trial")
+CLASSIFICATION = Kind("classification")
+MESH = Kind("MeSH")
+UMLS = Kind("UMLS")
+
+# Notes
+TOPIC_NAMES = Kind("topic names")
+INHERITED_NAMES = Kind("inherited names")
+DECISIONS = Kind("decisions", 2, {1: _named_decisions})
+REPEATED_SEARCHES = Kind("repeated searches")
+
+# Derived from a version
+TEXT_INDEX = Kind("text_index", 2)
+HEADING_DETAILS = Kind("heading_details")
+PAPER_MAP = Kind("paper_map")
+GRAPH_INDEX = Kind("graph index")
+RECOMMENDER = Kind("recommender")
+AUDIT = Kind("audit")
+
+MODEL_FILE = Kind("model file")

@@ -1,0 +1,1 @@
+"""Classifying papers by their words and graphs."""

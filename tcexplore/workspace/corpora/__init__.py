@@ -1,0 +1,1 @@
+"""Finding, opening and exporting corpora, and making sub-corpora."""

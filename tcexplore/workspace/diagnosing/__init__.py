@@ -1,0 +1,1 @@
+"""Checking a model's topics."""

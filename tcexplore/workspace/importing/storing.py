@@ -1,0 +1,179 @@
+"""Bringing records into a corpus, new or stored, and accounting for every one of them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from operator import methodcaller
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tcexplore.base.errors import InputError, SettingsError
+from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.corpus.merging.parts import STORING, Merge, Touched
+from tcexplore.corpus.merging.provenance import save_provenance
+from tcexplore.corpus.merging.spool import Spool
+from tcexplore.corpus.readers.items import Item
+from tcexplore.corpus.writer import seal_corpus
+from tcexplore.storage import kinds
+from tcexplore.storage.shelf import Entry
+from tcexplore.workspace.corpora.opening import CHANGING, check_corpus_name, open_corpus
+from tcexplore.workspace.corpora.repeated_searches import note_repeated_searches, sources_of
+from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.importing.sources import NamedFile, file_items, spool_files
+from tcexplore.workspace.unfinished import resumable_folder
+
+if TYPE_CHECKING:
+    from tcexplore.cluster.work import Cluster
+
+_UNRECOGNISED_TO_NAME = 50
+
+
+@dataclass(frozen=True)
+class ImportAccount:
+    """`records` are the papers that this import held: `added`, `updated`, or already stored as they are.
+
+    `duplicates` are entries merged into an earlier copy, of this import or of the corpus. `total` is the size
+    of the corpus now. `unrecognised` counts the commonest of the `unrecognised_headings` by name, and
+    `first_skipped` says where the first skipped entries are. Unless the corpus `changed`, `version` is the
+    one that it had before.
+    """
+
+    records: int
+    with_abstract: int
+    with_mesh: int
+    duplicates: int
+    skipped: dict[str, int]
+    first_skipped: list[dict[str, str]]
+    added: int
+    updated: int
+    completed: int  # the updated papers, if the records were fetched to complete them
+    deleted: int
+    unrecognised_headings: int
+    unrecognised: dict[str, int]
+    completable: int  # the corpus's papers with a PMID that lack an abstract or headings
+    total: int
+    corpus: str
+    name: str
+    version: int
+    changed: bool
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def import_files(
+    workspace: Workspace,
+    name: str,
+    paths: Sequence[str | Path | NamedFile],
+    *,
+    columns: Mapping[str, str] | None = None,
+    progress: Progress = no_progress,
+    cluster: "Cluster | None" = None,
+) -> ImportAccount:
+    """All of the files in the order given or, if one cannot be read, none of them.
+
+    On a `cluster`, the same call after an interruption reads only the files that were not finished.
+    """
+    if isinstance(paths, str | Path):
+        raise SettingsError("Give the files as a list, even if there is only one.")
+    name, mesh = check_corpus_name(name), workspace.mesh()
+    files = [
+        one if isinstance(one, NamedFile) else NamedFile(Path(one), Path(one).name, columns) for one in paths
+    ]
+    sources = [{"kind": "file", "name": file.name} for file in files]
+    if cluster is None:
+        items = (item for file in files for item in file_items(file, mesh, progress))
+        return import_items(workspace, name, items, sources, progress)
+    with resumable_folder(workspace, "import", name.casefold()) as folder:
+        incoming = spool_files(workspace, files, folder, cluster.map, progress)
+        return _store(workspace, name, incoming, sources, progress, cluster)
+
+
+def import_items(
+    workspace: Workspace,
+    name: str,
+    items: Iterable[Item],
+    sources: list[dict[str, Any]],
+    progress: Progress = no_progress,
+    *,
+    completing: bool = False,
+) -> ImportAccount:
+    """Store `items` as a new corpus, or as the next version of the corpus that has this name.
+
+    Nothing is stored if `items` raises. `sources` is read only once `items` is exhausted. With
+    `completing`, the records were fetched for papers that the corpus holds, and so count as no duplicates.
+    """
+    name = check_corpus_name(name)
+    with workspace.corpora.draft() as scratch:
+        account = _store(workspace, name, Spool.write(scratch / "incoming.arrow", items), sources, progress)
+    if not completing:
+        return account
+    asked_for = account.records - account.added
+    return replace(account, completed=account.updated, duplicates=account.duplicates - asked_for)
+
+
+def _store(
+    workspace: Workspace,
+    name: str,
+    incoming: Spool,
+    sources: list[dict[str, Any]],
+    progress: Progress,
+    cluster: "Cluster | None" = None,
+) -> ImportAccount:
+    # Reading can take hours, so other imports wait only for this.
+    with workspace.corpora.exclusive(CHANGING), workspace.corpora.draft() as folder:
+        progress(Step("Looking for duplicates"))
+        previous = workspace.corpora.lookup(name)
+        stored = open_corpus(previous) if previous else None
+        merge = Merge(stored, incoming)
+        _require_papers(merge, incoming)
+        write = methodcaller("write", folder, no_progress if cluster else progress)
+        parts, provenance, touched = [], [], Touched()
+        progress(Step(STORING, 0, merge.total))
+        for part in (cluster.map if cluster else map)(write, merge.parts()):
+            parts.append(part.summary)
+            provenance.append(part.provenance)
+            touched += part.touched
+            progress(Step(STORING, sum(each.counts["records"] for each in parts), merge.total))
+        if previous and merge.total == len(stored or ()) and not (merge.added or touched.updated):
+            note_repeated_searches(previous, sources)
+            return _account(previous, merge, touched, incoming, changed=False)
+        earlier_sources = sources_of(previous) if previous else []
+        save_provenance(folder, np.concatenate(provenance))
+        seal_corpus(folder, parts, workspace.mesh(), {"sources": earlier_sources + sources})
+        entry = workspace.corpora.publish(folder, name, new_version=True)
+        return _account(entry, merge, touched, incoming, changed=True)
+
+
+def _require_papers(merge: Merge, incoming: Spool) -> None:
+    if merge.deleted and not merge.total:
+        raise InputError("Nothing was stored: these files withdraw every paper that the corpus would hold.")
+    if not (merge.records or (merge.total and incoming.deletions)):
+        skips = "".join(f" Skipped {skip.place}: {skip.reason}." for skip in incoming.first_skipped[:3])
+        raise InputError(f"Nothing was stored, because no record was found.{skips} Check what was exported.")
+
+
+def _account(
+    entry: Entry, merge: Merge, touched: Touched, incoming: Spool, *, changed: bool
+) -> ImportAccount:
+    return ImportAccount(
+        records=merge.records,
+        with_abstract=touched.with_abstract,
+        with_mesh=touched.with_mesh,
+        duplicates=merge.duplicates,
+        skipped=dict(incoming.skipped),
+        first_skipped=list(map(asdict, incoming.first_skipped)),
+        added=merge.added,
+        updated=touched.updated,
+        completed=0,
+        deleted=merge.deleted,
+        unrecognised_headings=touched.unrecognised.total(),
+        unrecognised=dict(touched.unrecognised.most_common(_UNRECOGNISED_TO_NAME)),
+        completable=kinds.CORPUS.manifest(entry.folder)["completable"],
+        total=merge.total,
+        corpus=entry.id,
+        name=entry.name,
+        version=entry.version,
+        changed=changed,
+    )

@@ -1,0 +1,1 @@
+"""Indexing a whole corpus, or auditing its indexing."""

@@ -1,0 +1,207 @@
+"""Starting, watching and cancelling background work.
+
+A job is a `python -m` subprocess, because Streamlit replaces `__main__` and `multiprocessing` would run a
+page again. Its folder holds the request, a status that the worker rewrites, and a lock that the worker holds
+for as long as it lives: an unfinished job whose lock is free has died.
+"""
+
+import os
+import secrets
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, Literal
+
+from filelock import FileLock, Timeout
+
+from tcexplore.base.busy_files import remove_folder
+from tcexplore.base.resources import CHECKOUT
+from tcexplore.storage.files import DamagedError, read_json, write_json, writing
+from tcexplore.storage.shelf import Entry, VersionId, require_writable
+from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs.requests import Request, Result, read_request
+
+REQUEST, STATUS, LOCK, CANCEL, LOG = "request.json", "status.json", "worker.lock", "cancel", "log.txt"
+_START_TIMEOUT_SECONDS = 60
+_KEPT_SECONDS = 86_400
+# Neither Ctrl+C nor the closing of the server's terminal may reach a worker.
+_DETACHED: dict[str, Any]
+if sys.platform == "win32":
+    # A hidden console of its own. With none at all, a virtual environment's Python would open a window.
+    _DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+else:
+    _DETACHED = {"start_new_session": True}
+
+State = Literal["starting", "running", "done", "failed", "cancelled"]
+
+
+@dataclass
+class Status:
+    state: State = "starting"
+    stage: str = "Starting"
+    done: int = 0
+    total: int = 0
+    seconds_left: float | None = None
+    trace: list[tuple[int, float]] = field(default_factory=list)
+    result: Any = None
+    error: str = ""
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ("starting", "running")
+
+
+@dataclass(frozen=True)
+class Job(Generic[Result]):
+    """A job as it stood when it was read. `uses` are the stored versions that its request names."""
+
+    folder: Path
+    title: str
+    created: float
+    uses: list[VersionId]
+    status: Status
+    _task: str
+    _request: Any
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @cached_property
+    def request(self) -> Request[Result]:
+        return read_request(self._task, self._request)
+
+    @property
+    def result(self) -> Result:
+        """Of a job that is done."""
+        return self.request.result_from_json(self.status.result)
+
+    @property
+    def task(self) -> str:
+        return self._request.get("function", "")
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return self._request.get("arguments", {})
+
+
+def start_job(workspace: Workspace, request: Request[Result]) -> Job[Result]:
+    """A new job, which outlives the caller, or the one that is already doing just this."""
+    with workspace.shelf("jobs", "job").exclusive("start"):
+        if (job := latest_job(workspace, request)) and job.status.is_active:
+            return job
+        for old in list_jobs(workspace):
+            if old.status.state == "done" and time.time() - old.created > _KEPT_SECONDS:
+                dismiss_job(workspace, old)
+        folder = workspace.root / "jobs" / secrets.token_hex(6)
+        stored = {"task": request.task(), "request": request.as_json(), "title": request.title(workspace)}
+        uses = list(map(asdict, request.uses()))
+        write_json(folder / REQUEST, stored | {"uses": uses, "created": time.time()})
+        _start_worker(folder)
+    return read_job(folder)
+
+
+def _start_worker(folder: Path) -> None:
+    # -P keeps the folder that the user happens to be in from shadowing our imports.
+    command = [sys.executable, "-P", "-X", "utf8", "-m", "tcexplore.workspace.jobs.worker", str(folder)]
+    import_path = os.pathsep.join(map(str, filter(None, [CHECKOUT, os.environ.get("PYTHONPATH")])))
+    with (folder / LOG).open("wb") as log:
+        worker = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=os.environ | {"PYTHONPATH": import_path},
+            **_DETACHED,
+        )
+    threading.Thread(target=worker.wait, daemon=True).start()  # so that it leaves no zombie
+
+
+def list_jobs(workspace: Workspace, *types: type[Request[Any]]) -> list[Job[Any]]:
+    """Jobs with requests of these types, or all jobs; newest first."""
+    jobs, tasks = [], {one.task() for one in types}
+    for request in workspace.root.glob(f"jobs/*/{REQUEST}"):
+        with suppress(DamagedError, KeyError, TypeError):
+            jobs.append(read_job(request.parent))
+    return sorted((job for job in jobs if not tasks or job._task in tasks), key=lambda job: -job.created)
+
+
+def jobs_to_show(jobs: Sequence[Job[Result]]) -> list[Job[Result]]:
+    """Of jobs listed newest first: all that are not done, and the newest if it is."""
+    return [job for job in jobs if job.status.state != "done" or job is jobs[0]]
+
+
+def jobs_using(workspace: Workspace, entry: Entry) -> list[Job[Any]]:
+    """The jobs that are not done and name any version of this stored thing."""
+    unfinished = (job for job in list_jobs(workspace) if job.status.state != "done")
+    return [job for job in unfinished if any(used.id == entry.id for used in job.uses)]
+
+
+def latest_job(workspace: Workspace, request: Request[Result]) -> Job[Result] | None:
+    return next((job for job in list_jobs(workspace, type(request)) if job.request == request), None)
+
+
+def needed_job(workspace: Workspace, request: Request[Result]) -> Job[Result]:
+    """For a result that is missing. A job that was cancelled or failed is not started again unasked."""
+    if job := latest_job(workspace, request):
+        if job.status.state != "done":
+            return job
+        dismiss_job(workspace, job)
+    return start_job(workspace, request)
+
+
+def restart_job(workspace: Workspace, job: Job[Any]) -> None:
+    start_job(workspace, job.request)
+    dismiss_job(workspace, job)
+
+
+def read_job(folder: Path) -> Job[Any]:
+    stored = read_json(folder / REQUEST)
+    status = _stored_status(folder)
+    overdue = time.time() - stored["created"] > _START_TIMEOUT_SECONDS
+    if status.is_active and (status.state == "running" or overdue) and not _has_worker(folder):
+        status = _stored_status(folder)  # It may have finished since we looked.
+        if status.is_active:
+            status.state = "failed"
+            status.error = (
+                "The work stopped unexpectedly, perhaps because the computer was shut down or ran out of "
+                "memory. What was stored before is unchanged."
+            )
+    uses = [VersionId(**used) for used in stored["uses"]]
+    return Job(folder, stored["title"], stored["created"], uses, status, stored["task"], stored["request"])
+
+
+def cancel_job(workspace: Workspace, job: Job[Any]) -> None:
+    require_writable(workspace.read_only)
+    with writing(job.folder):
+        (job.folder / CANCEL).touch()
+
+
+def dismiss_job(workspace: Workspace, job: Job[Any]) -> None:
+    """Forget a job that has ended. What it stored stays."""
+    require_writable(workspace.read_only)
+    if not job.status.is_active:
+        remove_folder(job.folder)
+
+
+def _stored_status(folder: Path) -> Status:
+    try:
+        return Status(**read_json(folder / STATUS))
+    except DamagedError:
+        return Status()
+
+
+def _has_worker(folder: Path) -> bool:
+    try:
+        with FileLock(folder / LOCK, blocking=False):
+            return False
+    except Timeout:
+        return True
+    except OSError:  # A workspace that we may not write to: trust the status.
+        return True

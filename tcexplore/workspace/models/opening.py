@@ -1,0 +1,64 @@
+"""A stored model as the faces hold it: open, with its workspace, its entry and its papers."""
+
+from pathlib import Path
+
+from tcexplore.base.cache import held
+from tcexplore.base.errors import StorageError
+from tcexplore.corpus.stored import Corpus
+from tcexplore.explore.trained import TrainedModel
+from tcexplore.storage import kinds
+from tcexplore.storage.files import DamagedError
+from tcexplore.storage.shelf import Entry, VersionId, require_entry
+from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.home import Workspace
+
+
+class DamagedModelError(StorageError):
+    def __init__(self, entry: Entry, cause: Exception) -> None:
+        super().__init__(
+            f"The model “{entry.name}” is damaged. {cause} Train it again with `tcexplore repair` or the "
+            "dashboard's Repair button, or choose another model."
+        )
+
+
+class OpenModel(TrainedModel):
+    """What every use case about a model takes first. `mesh` is the MeSH that was in use at its opening."""
+
+    def __init__(self, workspace: Workspace, entry: Entry) -> None:
+        self.workspace, self.entry, self.mesh = workspace, entry, workspace.mesh()
+        source = pinned_corpus(workspace, entry)
+        # Repairing the model rebuilds the sample, but can do nothing for a corpus of the user's.
+        super().__init__(
+            entry.folder, Corpus(source.folder, self.mesh) if source.is_sample else open_corpus(source)
+        )
+
+    @property
+    def corpus_entry(self) -> Entry:
+        """The version that it learned from, under the corpus's present name."""
+        return pinned_corpus(self.workspace, self.entry)
+
+
+def open_model(workspace: Workspace, entry: Entry) -> OpenModel:
+    require_entry(entry, "models", "find_model")
+    try:
+        return OpenModel(workspace, entry)
+    except DamagedError as error:
+        raise DamagedModelError(entry, error) from error
+
+
+def shared_model(workspace: Workspace, entry: Entry) -> OpenModel:
+    """`open_model`, as one object for all of a dashboard's users."""
+    return _shared(workspace.root, workspace.read_only, entry, workspace.mesh().fingerprint)
+
+
+def pinned_corpus(workspace: Workspace, model: Entry) -> Entry:
+    pin = VersionId(**kinds.MODEL.manifest(model.folder)["corpus"])
+    corpus = workspace.corpora.by_id(pin.id, pin.version)
+    if corpus is None:
+        raise DamagedError(workspace.corpora.folder / pin.id, "is missing")
+    return corpus
+
+
+@held(at_most=3)
+def _shared(root: Path, read_only: bool, entry: Entry, mesh_fingerprint: str) -> OpenModel:
+    return open_model(Workspace(root, read_only=read_only), entry)

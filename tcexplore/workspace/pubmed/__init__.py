@@ -1,0 +1,1 @@
+"""Asking PubMed, and fetching its papers."""

@@ -1,0 +1,170 @@
+"""Corpora from PubMed: a search, the gaps in a stored corpus, or a broad slice of NLM's baseline."""
+
+import gzip
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow.compute as pc
+
+from tcexplore.base.errors import NotFoundError, SettingsError
+from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.corpus.ncbi import baseline
+from tcexplore.corpus.ncbi.client import PubMed, batches
+from tcexplore.corpus.ncbi.connection import Connection
+from tcexplore.corpus.ncbi.replies import Hits
+from tcexplore.corpus.ncbi.settings import BASELINE
+from tcexplore.corpus.readers import Skipped, read_file
+from tcexplore.corpus.readers.items import Item
+from tcexplore.corpus.record import Record
+from tcexplore.corpus.stored import Corpus
+from tcexplore.mesh.vocabulary import Mesh
+from tcexplore.model.settings import check_whole_number
+from tcexplore.recommend.predicted import assigned_headings
+from tcexplore.storage.files import now, replacing
+from tcexplore.workspace.corpora.opening import check_corpus_name, open_corpus
+from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.importing.storing import ImportAccount, import_items
+from tcexplore.workspace.pubmed.identity import open_pubmed
+from tcexplore.workspace.unfinished import resumable_folder, short_digest
+
+MAX_PAPERS = 1_000_000
+MAX_BASELINE_FILES = 50
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """PMIDs of a corpus that PubMed may have more for. No paper is in both lists."""
+
+    without_abstract: list[str]
+    without_headings: list[str]
+
+    @property
+    def pmids(self) -> list[str]:
+        return self.without_abstract + self.without_headings
+
+
+def fetch_search(
+    workspace: Workspace,
+    name: str,
+    query: str,
+    *,
+    limit: int | None = None,
+    hits: Hits | None = None,
+    progress: Progress = no_progress,
+) -> ImportAccount:
+    """Store the papers that match, or the `limit` newest. `hits` is the search's result, if already known."""
+    name = check_corpus_name(name)
+    if limit is not None:
+        check_whole_number("The number of papers to fetch", limit, 1, MAX_PAPERS)
+    with open_pubmed(workspace) as pubmed:
+        progress(Step("Searching PubMed"))
+        hits = hits or pubmed.search(query)
+        wanted = _number_to_fetch(hits, limit)
+        with resumable_folder(workspace, "search", query) as folder:
+            pmids = pubmed.pmids(query, wanted, progress)
+            unlisted = (
+                Skipped("counted by PubMed but missing from its list", f"hit {number + 1:,}")
+                for number in range(len(pmids), wanted)
+            )
+            items = chain(_fetched(pubmed, pmids, folder, workspace.mesh(), progress), unlisted)
+            source = _source(
+                "pubmed", query=query, translation=hits.translation, hits=hits.count, limit=limit
+            )
+            return import_items(workspace, name, items, [source], progress)
+
+
+def find_gaps(corpus: Corpus) -> Gaps:
+    has_abstract = np.concatenate(
+        [np.asarray(pc.not_equal(batch["abstract"], "")) for batch in corpus.batches(["abstract"])]
+    )
+    has_headings = np.diff(assigned_headings(corpus).indptr) > 0
+    pmids = corpus.column("pmid")
+    masks = (~has_abstract, has_abstract & ~has_headings)
+    return Gaps(*(list(filter(None, pmids.filter(mask).to_pylist())) for mask in masks))
+
+
+def complete_corpus(workspace: Workspace, name: str, progress: Progress = no_progress) -> ImportAccount:
+    """Merge in PubMed's record of every paper that has a PMID but lacks an abstract or headings."""
+    entry = workspace.corpora.find(name)
+    pmids = find_gaps(open_corpus(entry)).pmids
+    if not pmids:
+        raise NotFoundError(
+            f"There is nothing to complete: every paper of “{entry.name}” that has a PMID has its abstract "
+            "and headings."
+        )
+    with open_pubmed(workspace) as pubmed, resumable_folder(workspace, "complete", entry.id) as folder:
+        items = _fetched(pubmed, pmids, folder, workspace.mesh(), progress)
+        source = _source("completion", papers=len(pmids))
+        return import_items(workspace, entry.name, items, [source], progress, completing=True)
+
+
+def fetch_baseline(
+    workspace: Workspace, name: str, files: int, progress: Progress = no_progress
+) -> ImportAccount:
+    """Store the papers that have both abstract and headings in a few recent baseline files."""
+    name = check_corpus_name(name)
+    check_whole_number("The number of baseline files", files, 1, MAX_BASELINE_FILES)
+    with Connection(BASELINE) as connection, resumable_folder(workspace, "baseline") as folder:
+        progress(Step("Listing NLM's files"))
+        chosen = baseline.choose_recent(baseline.list_files(connection), files)
+        paths = [
+            baseline.download_checked(
+                connection, file, folder, f"Downloading file {number} of {len(chosen)}", progress
+            )
+            for number, file in enumerate(chosen, 1)
+        ]
+        items = _indexed_abstracts(paths, workspace.mesh(), progress)
+        return import_items(workspace, name, items, [_source("baseline", files=chosen)], progress)
+
+
+def _source(kind: str, **details: object) -> dict[str, Any]:
+    return {"kind": kind, "date": now()[:10], **details}
+
+
+def _number_to_fetch(hits: Hits, limit: int | None) -> int:
+    if not hits.count:
+        raise NotFoundError("PubMed has no paper for this search. Check its spelling, or broaden it.")
+    if limit is None and hits.count > MAX_PAPERS:
+        raise SettingsError(
+            f"This search finds {hits.count:,} papers, and one fetch takes at most {MAX_PAPERS:,}. Narrow "
+            "it, or take only the newest with --limit."
+        )
+    return min(hits.count, limit or hits.count)
+
+
+def _fetched(
+    pubmed: PubMed, pmids: Sequence[str], folder: Path, mesh: Mesh, progress: Progress
+) -> Iterator[Item]:
+    """Each reply is kept in `folder`, and is not asked for again."""
+    missing, done = dict.fromkeys(pmids), 0
+    for batch in batches(pmids):
+        progress(Step("Fetching the papers", done, len(pmids)))
+        path = folder / f"{short_digest(batch)}.xml.gz"
+        if not path.exists():
+            with replacing(path) as draft:
+                draft.write_bytes(gzip.compress(pubmed.xml(batch), compresslevel=1))
+        for item in read_file(path, mesh, name="PubMed's reply"):
+            # A withdrawal is reported as missing: it must not delete a paper that the user brought.
+            if isinstance(item, Record):
+                missing.pop(item.pmid, None)
+                yield item
+        done += len(batch)
+    if len(missing) == len(pmids):
+        shutil.rmtree(folder)  # Empty replies are not worth keeping for the next try.
+        raise NotFoundError("PubMed sent none of these papers. Check that the PMIDs are right, or try later.")
+    yield from (Skipped("not in PubMed", f"PMID {pmid}") for pmid in missing)
+
+
+def _indexed_abstracts(paths: Sequence[Path], mesh: Mesh, progress: Progress) -> Iterator[Item]:
+    for number, path in enumerate(paths):
+        progress(Step("Reading the files", number, len(paths)))
+        for item in read_file(path, mesh):
+            if isinstance(item, Record) and not (item.abstract and item.headings):
+                yield Skipped("no abstract, or not indexed with MeSH", f"PMID {item.pmid}")
+            else:
+                yield item

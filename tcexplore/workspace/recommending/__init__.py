@@ -1,0 +1,1 @@
+"""Recommending headings for texts, and saying why."""

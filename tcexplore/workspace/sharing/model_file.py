@@ -1,0 +1,215 @@
+"""A model as one file to hand to a colleague: a zip of the model, its papers and its topic names.
+
+tcexplore-model.json     format version, the names of model and corpus, topic names
+model/                   the model's manifest and the files that it lists
+model/recommenders/      its trained recommenders, each with a manifest of its own
+corpus/                  the same for the version of the corpus that the model pins
+"""
+
+import json
+import shutil
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+
+from tcexplore.base.busy_files import move
+from tcexplore.base.errors import InputError, StorageError, TcexploreError
+from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.corpus.schema import SCHEMA
+from tcexplore.corpus.stored import Corpus
+from tcexplore.corpus.writer import write_tables
+from tcexplore.explore.topics import summarise_topics
+from tcexplore.explore.trained import TrainedModel
+from tcexplore.files.unpack import file_error, opened
+from tcexplore.model.settings import TrainingSettings
+from tcexplore.model.too_long import describe_too_long, left_out_by
+from tcexplore.storage import kinds
+from tcexplore.storage.files import read_json
+from tcexplore.storage.manifests import MANIFEST
+from tcexplore.storage.shelf import Entry, clean_name
+from tcexplore.workspace.corpora.opening import CHANGING
+from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.models.opening import open_model, pinned_corpus
+from tcexplore.workspace.sharing.archive import MODEL_CONTENTS, is_model_file, unzip
+from tcexplore.workspace.topics.names import (
+    InheritedName,
+    inherited_names,
+    store_inherited_names,
+    store_topic_names,
+    topic_names,
+)
+from tcexplore.workspace.training.models import check_model_name
+
+SUFFIX = ".tcmodel"
+_RECOMMENDERS = "recommenders"
+
+
+def export_model(
+    workspace: Workspace, entry: Entry, file: IO[bytes], progress: Progress = no_progress
+) -> None:
+    model = open_model(workspace, entry)
+    contents = {
+        "format_version": kinds.MODEL_FILE.format,
+        "model": entry.name,
+        "corpus": pinned_corpus(workspace, entry).name,
+        "topic_names": topic_names(entry.folder),
+        "inherited_names": list(map(asdict, inherited_names(entry.folder))),
+    }
+    sealed = [
+        ("model", kinds.MODEL, model.folder),
+        ("corpus", kinds.CORPUS, model.corpus.folder),
+        *(
+            (f"model/{_RECOMMENDERS}/{one.name}", kinds.RECOMMENDER, one)
+            for one in _recommenders(model.folder)
+        ),
+    ]
+    members = {
+        f"{place}/{name}": folder / name
+        for place, kind, folder in sealed
+        for name in (MANIFEST, *kind.manifest(folder)["files"])
+    }
+    with zipfile.ZipFile(
+        file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+    ) as archive:
+        archive.writestr(MODEL_CONTENTS, json.dumps(contents, indent=1))
+        for done, (name, path) in enumerate(members.items()):
+            progress(Step("Packing the model and its papers", done, len(members)))
+            archive.write(path, name, zipfile.ZIP_STORED if path.suffix == ".parquet" else None)
+
+
+def import_model(
+    workspace: Workspace,
+    path: Path,
+    name: str | None = None,
+    *,
+    file_name: str | None = None,
+    progress: Progress = no_progress,
+) -> Entry:
+    """Nothing stored is replaced: without `name`, a name that is taken gets a number after it.
+
+    The papers become a corpus of their own, unless the workspace holds the very same ones.
+    """
+    file_name = file_name or path.name
+    name = name and check_model_name(workspace, name, corpus="")
+    _require_model_file(path, file_name)
+    with workspace.models.draft() as unpacked, workspace.corpora.draft() as papers:
+        unzip(path, file_name, unpacked, progress)
+        progress(Step("Checking the model and its papers"))
+        with _blaming(file_name):
+            contents = _read_contents(unpacked, file_name)
+            _rebuild_corpus(workspace, Corpus(unpacked / "corpus"), papers)
+            model = TrainedModel(unpacked / "model", Corpus(papers))
+            _check_fit(model)
+            for recommender in _recommenders(model.folder):
+                kinds.RECOMMENDER.verified(recommender)
+            names = {
+                model.topic_column(t) + 1: clean_name(n, "topic") for t, n in contents["topic_names"].items()
+            }
+            inherited = list(map(InheritedName.from_json, contents.get("inherited_names", [])))
+        with workspace.corpora.exclusive(CHANGING), workspace.models.draft() as folder:
+            name = name or workspace.models.unused_name(contents["model"])
+            corpus = _same_corpus(workspace, model.corpus) or workspace.corpora.publish(
+                papers, workspace.corpora.unused_name(contents["corpus"])
+            )
+            _copy_pinned(model, corpus, folder)
+            store_topic_names(folder, names)
+            store_inherited_names(folder, inherited)
+            return workspace.models.publish(folder, name)
+
+
+def _require_model_file(path: Path, file_name: str) -> None:
+    with opened(path, file_name) as file:
+        head = file.read(100)
+    if not is_model_file(head):
+        raise file_error(file_name, f"it is not a model that tcexplore exported. Choose a {SUFFIX} file.")
+
+
+@contextmanager
+def _blaming(file_name: str) -> Iterator[None]:
+    """Whatever is missing or misshapen in a stranger's file ends in the same message."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (
+        TcexploreError,
+        LookupError,
+        TypeError,
+        ValueError,
+        OverflowError,
+        AttributeError,
+        pa.ArrowException,
+    ) as error:
+        cause = "what it holds is damaged or does not make up one model. Ask for a new copy."
+        raise file_error(file_name, cause) from error
+
+
+def _read_contents(unpacked: Path, file_name: str) -> dict[str, Any]:
+    contents = read_json(unpacked / MODEL_CONTENTS)
+    if contents["format_version"] > kinds.MODEL_FILE.format:
+        raise file_error(file_name, "it was exported by a newer tcexplore. Upgrade tcexplore to open it.")
+    return contents | {kind: clean_name(contents[kind], kind) for kind in ("model", "corpus")}
+
+
+def _rebuild_corpus(workspace: Workspace, carried: Corpus, folder: Path) -> None:
+    """Only the records are taken on trust. Counts, indexes and the fingerprint are worked out afresh."""
+    tables = (pa.Table.from_batches([batch]).cast(SCHEMA) for batch in carried.batches())
+    sources = [dict(source) for source in carried.manifest["sources"]]
+    write_tables(folder, tables, workspace.mesh(), {"sources": sources})
+
+
+def _check_fit(model: TrainedModel) -> None:
+    manifest, estimator, papers = model.manifest, model.estimator, len(model.corpus)
+    TrainingSettings(**manifest["settings"])
+    fits = (
+        manifest["corpus_fingerprint"] == model.corpus.manifest["fingerprint"],
+        estimator.document_topic_counts_.shape == model.topic_papers.shape[::-1] == (papers, model.n_topics),
+        model.word_papers.shape == (len(model.vocabulary), papers),
+        estimator.word_topic_counts_.shape[0] == len(model.vocabulary),
+        estimator.heading_topic_counts_.shape[0] == len(model.headings),
+        all(isinstance(manifest["training"][figure], int) for figure in ("documents", "tokens", "sweeps")),
+        isinstance(manifest["created"], str),
+        all(isinstance(one["row"], int) and 0 <= one["row"] < papers for one in left_out_by(manifest)),
+    )
+    if not all(fits):
+        raise ValueError("the model does not fit its papers")
+    summarise_topics(model)
+    describe_too_long(left_out_by(manifest))
+
+
+def _same_corpus(workspace: Workspace, wanted: Corpus) -> Entry | None:
+    checksums = _record_checksums(wanted.manifest)
+    for latest in workspace.corpora.entries():
+        for entry in reversed(workspace.corpora.versions(latest)):
+            with suppress(StorageError):
+                if _record_checksums(kinds.CORPUS.manifest(entry.folder)) == checksums:
+                    Corpus(entry.folder)  # Raises if its files are damaged.
+                    return entry
+    return None
+
+
+def _record_checksums(manifest: dict[str, Any]) -> list[str]:
+    parts = (checksum for name, checksum in manifest["files"].items() if name.startswith("records/"))
+    return [manifest["fingerprint"], *parts]
+
+
+def _copy_pinned(model: TrainedModel, corpus: Entry, folder: Path) -> None:
+    for path in model.folder.rglob("*"):
+        if (name := path.relative_to(model.folder).as_posix()) in model.manifest["files"]:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, folder / name)
+    details = {key: value for key, value in model.manifest.items() if key not in ("files", "checksum")}
+    kinds.MODEL.seal(folder, details | {"corpus": {"id": corpus.id, "version": corpus.version}})
+    # After the manifest, which does not list them: each is trained later and sealed by itself.
+    for recommender in _recommenders(model.folder):
+        (folder / _RECOMMENDERS).mkdir(exist_ok=True)
+        move(recommender, folder / _RECOMMENDERS / recommender.name)
+
+
+def _recommenders(model_folder: Path) -> list[Path]:
+    return sorted(model_folder.glob(f"{_RECOMMENDERS}/[!.]*/"))

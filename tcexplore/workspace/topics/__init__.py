@@ -1,0 +1,1 @@
+"""Reading and naming a model's topics."""

@@ -1,0 +1,131 @@
+"""The names that users give to topics. They lie beside a model's sealed files.
+
+topic_names.json       the name of each named topic
+inherited_names.json   the names that came from an earlier model, whether or not they found a topic here
+"""
+
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass
+from math import inf
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from tcexplore.base.errors import NotFoundError
+from tcexplore.storage import kinds
+from tcexplore.storage.files import DamagedError
+from tcexplore.storage.shelf import Entry, clean_name, require_entry
+from tcexplore.workspace.home import Workspace
+
+_FILE, _INHERITED_FILE = "topic_names.json", "inherited_names.json"
+
+
+@dataclass(frozen=True)
+class InheritedName:
+    """`words` and `profile` describe the topic that the user named, however many trainings ago.
+
+    `topic` has the name now. If that is None, `closest` is the topic that came nearest, if any came near.
+    """
+
+    name: str
+    words: list[str]
+    profile: dict[str, float]
+    topic: int | None = None
+    closest: int | None = None
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "InheritedName":
+        profile = {str(stem): float(weight) for stem, weight in stored["profile"].items()}
+        if not all(0 < weight < inf for weight in profile.values()):
+            raise ValueError("a profile holds impossible weights")
+        topic, closest = (None if stored[key] is None else int(stored[key]) for key in ("topic", "closest"))
+        return cls(
+            clean_name(stored["name"], "topic"), list(map(str, stored["words"])), profile, topic, closest
+        )
+
+
+def topic_names(model_folder: Path) -> dict[int, str]:
+    path = model_folder / _FILE
+    if not path.exists():
+        return {}
+    try:
+        return {topic: str(name) for topic, name in kinds.TOPIC_NAMES.read_note(path).items()}
+    except DamagedError as error:
+        advice = "cannot be read. Restore it from a backup, or delete it to go back to the automatic labels"
+        raise DamagedError(path, advice) from error
+
+
+def inherited_names(model_folder: Path) -> list[InheritedName]:
+    path = model_folder / _INHERITED_FILE
+    if not path.exists():
+        return []
+    try:
+        return list(map(InheritedName.from_json, kinds.INHERITED_NAMES.read_note(path).values()))
+    except (DamagedError, LookupError, TypeError, ValueError, AttributeError) as error:
+        advice = "cannot be read. Restore it from a backup, or delete it to give up the names without a topic"
+        raise DamagedError(path, advice) from error
+
+
+def unmatched_names(model_folder: Path) -> list[InheritedName]:
+    return [one for one in inherited_names(model_folder) if one.topic is None]
+
+
+def store_topic_names(model_folder: Path, names: dict[int, str]) -> None:
+    kinds.TOPIC_NAMES.write_note(model_folder / _FILE, dict(sorted(names.items())))
+
+
+def store_inherited_names(model_folder: Path, names: Iterable[InheritedName]) -> None:
+    kinds.INHERITED_NAMES.write_note(model_folder / _INHERITED_FILE, dict(enumerate(map(asdict, names))))
+
+
+def with_names(topics: pd.DataFrame, model_folder: Path) -> pd.DataFrame:
+    """A table of `summarise_topics`, with the names that users gave as labels."""
+    names = topic_names(model_folder)
+    return topics.assign(label=[names.get(topic, label) for topic, label in topics["label"].items()])
+
+
+def list_topic_names(entry: Entry) -> dict[str, list[dict[str, Any]]]:
+    """A model's names: `carried`, each with its `topic`, and `unmatched`, each with its earlier `words`."""
+    require_entry(entry, "models", "train_model")
+    return {
+        "carried": [{"name": name, "topic": topic} for topic, name in topic_names(entry.folder).items()],
+        "unmatched": [
+            {"name": one.name, "words": one.words, "closest": one.closest}
+            for one in unmatched_names(entry.folder)
+        ],
+    }
+
+
+def changing_names(workspace: Workspace) -> AbstractContextManager[None]:
+    """Held while names are changed, or passed on to a model's next version."""
+    return workspace.models.exclusive("topic-names")
+
+
+def rename_topic(workspace: Workspace, model_folder: Path, topic: int, name: str) -> None:
+    """An empty name brings the automatic label back. A name that had found no topic now has one."""
+    name = name.strip() and clean_name(name, "topic")
+    with changing_names(workspace):
+        _require_latest(workspace, model_folder)
+        names, waiting = topic_names(model_folder), unmatched_names(model_folder)
+        names.pop(topic, None)
+        store_topic_names(model_folder, names | ({topic: name} if name else {}))
+        if placed := next((one for one in waiting if one.name == name), None):
+            _forget(model_folder, placed)
+
+
+def delete_unmatched_name(workspace: Workspace, model_folder: Path, name: InheritedName) -> None:
+    with changing_names(workspace):
+        _require_latest(workspace, model_folder)
+        _forget(model_folder, name)
+
+
+def _forget(model_folder: Path, name: InheritedName) -> None:
+    store_inherited_names(model_folder, [one for one in inherited_names(model_folder) if one != name])
+
+
+def _require_latest(workspace: Workspace, model_folder: Path) -> None:
+    latest = workspace.models.by_id(model_folder.parent.name)
+    if latest is None or latest.folder.name != model_folder.name:
+        raise NotFoundError("This model has just been replaced or deleted. Reload the page, and try again.")

@@ -1,0 +1,1 @@
+"""Training a model, training it further, and repairing it."""
