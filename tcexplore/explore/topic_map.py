@@ -37,7 +37,7 @@ def topic_map(model: TrainedModel) -> pd.DataFrame:
     shares = model.topic_shares[:MAX_MAPPED]
     scale = min((_COVERED * ASPECT / np.pi / shares.sum()) ** 0.5, _LARGEST_RADIUS / shares.max() ** 0.5)
     radii = np.maximum(scale * np.sqrt(shares), _SMALLEST_RADIUS).astype(np.float32)
-    places = _without_overlaps(_t_sne((profiles @ profiles.T).toarray()), radii)
+    places = _without_overlaps(_filling_the_map(t_sne((profiles @ profiles.T).toarray())), radii)
     numbers = pd.RangeIndex(1, len(radii) + 1, name="topic")
     return pd.DataFrame({"x": places.real, "y": places.imag, "radius": radii}, numbers)
 
@@ -75,7 +75,7 @@ def _profile(counts: sparse.csr_array) -> sparse.csr_array:
     return normalize(weights.T.tocsr())
 
 
-def _t_sne(cosines: np.ndarray) -> np.ndarray:
+def t_sne(cosines: np.ndarray) -> np.ndarray:
     """Places as complex numbers. scikit-learn's t-SNE would hold up the first page for over a second."""
     count = len(cosines)
     np.fill_diagonal(cosines, -1)
@@ -91,8 +91,13 @@ def _t_sne(cosines: np.ndarray) -> np.ndarray:
         pull = (exaggeration * affinity - nearness / (nearness.sum() - count)) * nearness
         velocity = 0.8 * velocity + count / 4 * (pull @ points - pull.sum(axis=1)[:, None] * points)
         points += velocity
+    return points
+
+
+def _filling_the_map(points: np.ndarray) -> np.ndarray:
+    """Places as complex numbers, turned so that the widest spread runs across."""
     points -= points.mean(axis=0)
-    x, y = (points @ np.linalg.svd(points, full_matrices=count < 2)[2].T).T
+    x, y = (points @ np.linalg.svd(points, full_matrices=len(points) < 2)[2].T).T
     return (ASPECT * _spread(x) + 1j * _spread(y)).astype(np.complex64)
 
 

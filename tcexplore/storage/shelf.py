@@ -9,7 +9,6 @@ The folder's name is the id, which outlives a renaming. Its random ending keeps 
 
 import re
 import secrets
-import shutil
 import unicodedata
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -19,7 +18,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from tcexplore.base.busy_files import move
+from tcexplore.base.busy_files import move, remove_folder
 from tcexplore.base.cache import release_all
 from tcexplore.base.errors import NotFoundError, SettingsError, StorageError
 from tcexplore.storage.files import read_json, write_json, writing
@@ -227,7 +226,7 @@ def _slug(name: str) -> str:
 
 
 def _remove_draft(holder: Path) -> None:
-    shutil.rmtree(holder, ignore_errors=True)
+    remove_folder(holder)
     with suppress(OSError):  # On Windows, another process may be trying the lock.
         holder.with_suffix(".lock").unlink()
 

@@ -10,8 +10,18 @@ from tcexplore.ui import session
 from tcexplore.ui.figures import likelihood_curve
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice, write
-from tcexplore.workspace.jobs.control import Job, Status, cancel_job, dismiss_job, read_job, restart_job
-from tcexplore.workspace.untyped_jobs import latest_job, start_job
+from tcexplore.workspace.jobs.control import (
+    Job,
+    Status,
+    cancel_job,
+    dismiss_job,
+    latest_job,
+    read_job,
+    restart_job,
+    start_job,
+)
+from tcexplore.workspace.jobs.requests import Request
+from tcexplore.workspace.untyped_jobs import Untyped
 
 
 def _open_model(job: Job) -> None:
@@ -46,14 +56,18 @@ def show_needed_job(job: Job) -> None:
 
 
 def offer_job(label: str, task: str, title: str, arguments: dict[str, Any]) -> None:
+    offer_request(label, Untyped(task, arguments, title))
+
+
+def offer_request(label: str, request: Request[Any]) -> None:
     """A button that starts the job, and gives way to it while it runs."""
     workspace = session.workspace()
-    job = latest_job(workspace, task, arguments)
+    job = latest_job(workspace, request)
     if job and job.status.state != "done":
         show_job(job)
     if not (job and job.status.is_active) and st.button(label, type="primary", disabled=workspace.read_only):
         with errors_as_notices():
-            start_job(workspace, task, title, arguments)
+            start_job(workspace, request)
             if job:
                 dismiss_job(workspace, job)
             st.rerun()

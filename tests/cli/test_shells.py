@@ -55,7 +55,7 @@ def test_a_star_in_any_other_argument_stays_a_star(workspace, tmp_path, monkeypa
 @pytest.mark.parametrize("name", NAMES)
 def test_a_printed_command_pasted_into_this_systems_shell_names_the_same_corpus(workspace, name):
     workspace.corpora.rename(workspace.corpora.find("themes"), name)
-    printed = command_line("export", name_or_id(name, "themes"))
+    printed = command_line("export", name_or_id(name, workspace.corpora.find(name).id))
     echo = f'"{sys.executable}" -c "import json, sys; print(json.dumps(sys.argv[1:]))"'
     pasted = subprocess.run(printed.replace("tcexplore", echo, 1), shell=True, capture_output=True)
     assert len(tcexplore(*json.loads(pasted.stdout)).lines) == 160
