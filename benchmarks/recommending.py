@@ -72,7 +72,7 @@ def calibration_error(answers: list[dict], test: list[dict]) -> float:
 
 def print_once_loaded(home: Path, test: list[dict]) -> None:
     workspace = Workspace(home)
-    ensemble = find_ensemble(workspace, open_model(workspace, workspace.models.find("model")))
+    ensemble = find_ensemble(open_model(workspace, workspace.models.find("model")))
     texts = [Submission(one["pmid"], Record(title=one["title"], abstract=one["abstract"])) for one in test]
     alone = []
     for text in texts[:_TIMED_ALONE]:

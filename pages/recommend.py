@@ -14,9 +14,10 @@ from tcexplore.ui.markup import errors_as_notices, joined, notice, title
 from tcexplore.ui.recommending.batch import chosen_position, show_batch
 from tcexplore.ui.recommending.one_text import show_one_text
 from tcexplore.ui.recommending.review_list import offer_deletion, show_reviews
-from tcexplore.ui.recommending.scorers import loaded_ensemble, ready_scorer, wants_ensemble
+from tcexplore.ui.recommending.scorers import ready_scorer, wants_ensemble
 from tcexplore.ui.recommending.texts import Texts, input_form
 from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.recommending.ensembles import stored_ensemble
 
 
 def recommend_for(view: OpenModel, texts: Texts) -> None:
@@ -59,4 +60,4 @@ else:
         recommend_for(view, texts)
     else:
         show_reviews()
-        loaded_ensemble(view, Labels.HEADINGS)  # while the user is still finding a text
+        stored_ensemble(view, Labels.HEADINGS)  # while the user is still finding a text

@@ -59,7 +59,7 @@ def state(workspace):
     """Everything stored is opened, which checks every file."""
     (corpus,) = workspace.corpora.entries()
     models = [open_model(workspace, entry) for entry in workspace.models.entries()]
-    folders = workspace.root.glob("models/*/*/recommenders/*")
+    folders = workspace.root.glob("models/*/*/recommenders/[!.]*")
     return {
         "papers": len(list(open_corpus(corpus))),
         "topics": [model.n_topics for model in models],

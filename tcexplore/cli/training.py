@@ -132,17 +132,11 @@ def repair(model: ModelName) -> None:
 
 
 def _train_recommender(workspace: "Workspace", entry: "Entry", threads: int | None) -> None:
-    from tcexplore.workspace.models.opening import open_model
-    from tcexplore.workspace.recommending.ensembles import find_ensemble
-    from tcexplore.workspace.recommending.learning import has_indexed_papers
+    from tcexplore.workspace.recommending.learning import train_recommender
 
-    if not has_indexed_papers(workspace, entry):
-        note("These papers have no indexer's headings, so there is no recommender to train.")
-        return
-    model = open_model(workspace, entry)
     try:
         with shown_progress() as progress:
-            limits = find_ensemble(workspace, model, progress=progress, threads=threads).limits_
+            limits = train_recommender(workspace, entry, progress, threads)
     except KeyboardInterrupt:
         note("Stopped. The topics are stored, and the recommender will be trained when it is first used.")
         raise

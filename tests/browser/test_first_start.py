@@ -10,7 +10,7 @@ from support.expecting import expect
 from support.server import cancel_jobs, serving
 from tcexplore.base.resources import APP_ROOT
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.recommending.learning import LEARN
+from tcexplore.workspace.recommending.learning import TrainRecommender
 from tcexplore.workspace.untyped_jobs import list_jobs
 
 pytestmark = pytest.mark.browser
@@ -53,7 +53,9 @@ def test_from_a_cold_start_to_recommendations(tab, installed, home, tmp_path):
         expect(tab.main.get_by_role("status")).to_contain_text("Learning topics", timeout=300_000)
         expect(tab.main.locator("h1")).to_have_text("Topics", timeout=600_000)
         assert list(installed.glob("tcexplore/**/*.nbi")), "the installed copy did the training"
-        assert [job.task for job in list_jobs(Workspace(home)) if job.status.is_active] == [LEARN]
+        assert [type(job.request) for job in list_jobs(Workspace(home)) if job.status.is_active] == [
+            TrainRecommender
+        ]
         cancel_jobs(home)  # the rest must work without a recommender
         listening = psutil.Process(server.process.pid).net_connections()
         assert {socket.laddr.ip for socket in listening if socket.status == "LISTEN"} == {"127.0.0.1"}

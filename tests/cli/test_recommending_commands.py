@@ -15,7 +15,7 @@ from tcexplore.recommend.registry import Labels
 from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
 from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.pubmed.fetching import find_gaps
-from tcexplore.workspace.recommending.ensembles import ensemble_folder, stored_ensemble
+from tcexplore.workspace.recommending.ensembles import ensemble_store, stored_ensemble
 from tcexplore.workspace.sharing.model_file import export_model, import_model
 from tcexplore.workspace.training.models import train_model
 
@@ -73,13 +73,13 @@ def test_training_stores_a_recommender_that_travels_with_its_model(workspace, tm
     with (tmp_path / "whole.tcmodel").open("wb") as file:
         export_model(workspace, workspace.models.find("whole"), file)
     entries = [workspace.models.find("bare"), import_model(workspace, tmp_path / "whole.tcmodel")]
-    found = [stored_ensemble(workspace, open_model(workspace, entry), Labels.HEADINGS) for entry in entries]
+    found = [stored_ensemble(open_model(workspace, entry), Labels.HEADINGS) for entry in entries]
     assert list(map(bool, found)) == [False, True]
 
 
 def test_a_damaged_recommender_is_trained_again_to_the_same_answers(workspace, small, abstract):
     before = tcexplore("recommend", "small", abstract)
-    (ensemble_folder(workspace, small, Labels.HEADINGS) / "rows.npy").write_bytes(b"damaged")
+    (ensemble_store(small, Labels.HEADINGS).folder / "rows.npy").write_bytes(b"damaged")
     after = tcexplore("recommend", "small", abstract)
     assert ("Saving the recommender" in before.err, "Saving the recommender" in after.err) == (False, True)
     assert "Insulin" in after.out

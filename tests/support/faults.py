@@ -46,7 +46,7 @@ def store_recommender(workspace):
     if not _fitted:
         _fitted.append(fit_scorer(model, workspace.mesh(), "ensemble", threads=1))
     with mock.patch("tcexplore.workspace.recommending.ensembles.fit_scorer", return_value=_fitted[0]):
-        find_ensemble(workspace, model)
+        find_ensemble(model)
 
 
 CHANGES = {

@@ -25,7 +25,7 @@ def fill_with_hostile_text(workspace):
     model = add_model(workspace, TEXT, records, 4)
     for topic in range(1, 5):
         rename_topic(workspace, model.folder, topic, TEXT)
-    find_ensemble(workspace, model)
+    find_ensemble(model)
     corpus = workspace.corpora.find(TEXT)
     run = quick_run(workspace, TEXT, TEXT)
     classification = run_classification(workspace, corpus, ClassifySettings())

@@ -11,7 +11,7 @@ from tcexplore.recommend.answers import fit_scorer, recommend_many
 from tcexplore.recommend.inputs import Submission
 from tcexplore.recommend.registry import Labels
 from tcexplore.workspace.models.opening import open_model
-from tcexplore.workspace.recommending.ensembles import ensemble_folder
+from tcexplore.workspace.recommending.ensembles import ensemble_store
 
 COVID_TEXT = "COVID-19 and the influenza vaccine\nAntibody in serum was measured in an outbreak of COVID-19."
 
@@ -24,10 +24,9 @@ def small_ensemble(model):
 def store_ensemble(workspace, model):
     """Give the workspace's copy of "small" its ensemble, and return that copy."""
     copy = open_model(workspace, workspace.models.find("small"))
-    if not (folder := ensemble_folder(workspace, copy, Labels.HEADINGS)).exists():
-        (draft := folder.with_name(".draft")).mkdir(parents=True)
-        small_ensemble(model).save(draft)
-        draft.rename(folder)
+    if not (store := ensemble_store(copy, Labels.HEADINGS)).exists():
+        with store.draft() as draft:
+            small_ensemble(model).save(draft)
     return copy
 
 

@@ -33,7 +33,7 @@ from tcexplore.workspace.evaluating.runs import evaluations, open_run
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.indexing.predicting import find_audit
 from tcexplore.workspace.models.opening import open_model
-from tcexplore.workspace.recommending.ensembles import ensemble_folder
+from tcexplore.workspace.recommending.ensembles import ensemble_store
 from tcexplore.workspace.sharing.model_file import export_model, import_model
 from tcexplore.workspace.training.models import extend_model, train_model
 from tcexplore.workspace.vocabularies.mesh_update import load_mesh, restore_builtin_mesh
@@ -283,11 +283,11 @@ def test_stored_evaluations_and_audits_show_current_names():
         assert set(table.loc[table["ui"] == PAIN, "name"]) == {CURRENT}
 
 
-def test_two_tables_of_one_year_do_not_share_a_recommender(workspace, model, tmp_path):
-    built_in = ensemble_folder(workspace, model, "headings")
+def test_two_tables_of_one_year_do_not_share_a_recommender(workspace, tmp_path):
+    built_in = ensemble_store(open_model(workspace, workspace.models.find("small")), "headings")
     (tmp_path / "desc2026.gz").write_bytes(DESCRIPTORS)
     load_mesh(workspace, tmp_path / "desc2026.gz")
-    assert ensemble_folder(workspace, model, "headings") != built_in
+    assert ensemble_store(open_model(workspace, workspace.models.find("small")), "headings") != built_in
 
 
 def test_a_record_outside_a_corpus():

@@ -1,6 +1,5 @@
 """The scorer that the page asks for. While the ensemble is still in training, Topic-Concept stands in."""
 
-import threading
 from functools import lru_cache
 from typing import cast
 
@@ -10,18 +9,17 @@ from tcexplore.recommend.answers import fit_scorer, require_indexed
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.registry import Labels
 from tcexplore.recommend.topic_concept import TopicConcept
-from tcexplore.storage.manifests import sealed_at
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.job_panel import show_needed_job
 from tcexplore.ui.markup import notice
+from tcexplore.workspace.jobs.control import needed_job
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.recommending.ensembles import ensemble_folder, stored_ensemble
-from tcexplore.workspace.recommending.learning import learning_job
+from tcexplore.workspace.recommending.ensembles import stored_ensemble
+from tcexplore.workspace.recommending.learning import TrainRecommender
 
 _ENSEMBLE, _TOPIC_CONCEPT = "Ensemble", "Topic-Concept"
 _STANDING_IN = "These recommendations come from the topics alone, which are right less often"
-_loading = threading.Lock()
 
 
 def wants_ensemble() -> bool:
@@ -38,17 +36,10 @@ def wants_ensemble() -> bool:
 def ready_scorer(view: OpenModel, labels: Labels, ensemble: bool) -> Ensemble | TopicConcept:
     require_indexed(view, labels, view.mesh)
     if ensemble:
-        if ready := loaded_ensemble(view, labels):
+        if ready := stored_ensemble(view, labels):
             return ready
         _show_training(view, labels)
     return _topic_concept(view, view.mesh, labels)
-
-
-def loaded_ensemble(view: OpenModel, labels: Labels) -> Ensemble | None:
-    if not (sealed := sealed_at(ensemble_folder(session.workspace(), view, labels))):
-        return None
-    with _loading:
-        return _ensemble(view, labels, sealed)
 
 
 def _show_training(view: OpenModel, labels: Labels) -> None:
@@ -56,15 +47,10 @@ def _show_training(view: OpenModel, labels: Labels) -> None:
     if workspace.read_only:
         notice(f"{_STANDING_IN}: this model's ensemble is not trained, and the dashboard is read-only.")
         return
-    job = learning_job(workspace, view.entry, labels)
+    job = needed_job(workspace, TrainRecommender(view.entry.version_id, labels))
     until = ", until the ensemble is trained. The page then changes by itself" if job.status.is_active else ""
     notice(f"{_STANDING_IN}{until}.")
     show_needed_job(job)
-
-
-@lru_cache(maxsize=3)
-def _ensemble(model: TrainedModel, labels: Labels, sealed: int) -> Ensemble | None:
-    return stored_ensemble(session.workspace(), model, labels)
 
 
 @lru_cache(maxsize=4)

@@ -20,6 +20,7 @@ from tcexplore.recommend.examples import BATCH_SIZE
 from tcexplore.recommend.inputs import Submission
 from tcexplore.recommend.predicted import indexed_papers, predicted_papers
 from tcexplore.storage import kinds
+from tcexplore.storage.derived import Derived
 from tcexplore.storage.files import DamagedError, now
 from tcexplore.storage.shelf import Entry
 from tcexplore.workspace.corpora.opening import (
@@ -30,7 +31,7 @@ from tcexplore.workspace.corpora.opening import (
     store_corpus,
 )
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.recommending.ensembles import find_ensemble, publish_into
+from tcexplore.workspace.recommending.ensembles import find_ensemble
 from tcexplore.workspace.recommending.recommender import Recommender
 
 if TYPE_CHECKING:
@@ -94,13 +95,13 @@ def find_audit(
     workspace: Workspace, model: TrainedModel, corpus: Entry, progress: Progress = no_progress
 ) -> pd.DataFrame:
     if (table := stored_audit(model, corpus)) is None:
-        ensemble = find_ensemble(workspace, model, progress=progress)
+        ensemble = find_ensemble(model, progress=progress)
         papers = open_corpus(corpus)
         table = audit(ensemble, model.corpus, papers, progress)
-        with workspace.models.draft() as draft:
+        name = audit_folder(model, corpus).relative_to(model.folder).as_posix()
+        with Derived(kinds.AUDIT, model.folder, name).draft() as draft:
             table.to_parquet(draft / _AUDIT)
             kinds.AUDIT.seal(draft, {"mends": papers.renaming.digest})
-            publish_into(model, draft, audit_folder(model, corpus))
     return table
 
 

@@ -1,73 +1,64 @@
 """A model's ensembles, one for each label space. They lie in its folder, and can always be trained again."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import cast
 
-from tcexplore.base.busy_files import move, remove_folder
+from tcexplore.base.cache import remembered
 from tcexplore.base.errors import StorageError
 from tcexplore.base.progress import Progress, Step, no_progress
-from tcexplore.explore.trained import TrainedModel
 from tcexplore.recommend.answers import fit_scorer
-from tcexplore.recommend.ensemble.scorer import DESIGN, Ensemble
+from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.registry import DEFAULT_METHOD, Labels
 from tcexplore.recommend.scorer import Scorer
 from tcexplore.storage import kinds
-from tcexplore.storage.files import DamagedError
-from tcexplore.storage.manifests import MANIFEST
-from tcexplore.workspace.home import Workspace
+from tcexplore.storage.derived import Derived
+from tcexplore.workspace.models.opening import OpenModel
 
 
-def ensemble_folder(workspace: Workspace, model: TrainedModel, labels: Labels) -> Path:
+def ensemble_store(model: OpenModel, labels: Labels) -> Derived:
     """Another MeSH has other headings to offer, so it gets its own ensemble."""
-    return model.folder / "recommenders" / f"{labels}-mesh{workspace.mesh().fingerprint}-v{DESIGN}"
+    # The ending never changes, so that an ensemble of a new format takes the place of the old one.
+    return Derived(kinds.RECOMMENDER, model.folder, f"recommenders/{labels}-mesh{model.mesh.fingerprint}-v1")
 
 
-def stored_ensemble(workspace: Workspace, model: TrainedModel, labels: Labels) -> Ensemble | None:
-    """None if it is not trained yet, or is damaged."""
-    folder = ensemble_folder(workspace, model, labels)
-    with suppress(DamagedError):
-        return Ensemble.load(folder, model, workspace.mesh())
+def stored_ensemble(model: OpenModel, labels: Labels) -> Ensemble | None:
+    """None if it is not trained yet, damaged or outdated."""
+    with suppress(StorageError):
+        return _loaded(model, labels)
     return None
 
 
 def find_ensemble(
-    workspace: Workspace,
-    model: TrainedModel,
+    model: OpenModel,
     labels: Labels = Labels.HEADINGS,
     progress: Progress = no_progress,
     threads: int | None = None,
 ) -> Ensemble:
     """The stored ensemble, trained first if need be."""
-    if ensemble := stored_ensemble(workspace, model, labels):
+    if ensemble := stored_ensemble(model, labels):
         return ensemble
     progress(Step("Preparing the recommender"))
-    folder = ensemble_folder(workspace, model, labels)
-    with workspace.models.exclusive(f"{model.folder.parent.name}.{labels}"):
-        if ensemble := stored_ensemble(workspace, model, labels):
+    with model.workspace.models.exclusive(f"{model.entry.id}.{labels}"):
+        if ensemble := stored_ensemble(model, labels):
             return ensemble
-        ensemble = cast(
-            Ensemble, fit_scorer(model, workspace.mesh(), DEFAULT_METHOD, labels, progress, threads)
-        )
+        ensemble = cast(Ensemble, fit_scorer(model, model.mesh, DEFAULT_METHOD, labels, progress, threads))
         progress(Step("Saving the recommender"))
-        with workspace.models.draft() as draft:
+        with ensemble_store(model, labels).draft() as draft:
             ensemble.save(draft)
-            publish_into(model, draft, folder)
     return ensemble
 
 
-def publish_into(model: TrainedModel, draft: Path, folder: Path) -> None:
-    """Move a finished draft to `folder`, two levels inside the model's own."""
-    if not (model.folder / MANIFEST).exists() or kinds.MODEL.manifest(model.folder) != model.manifest:
-        raise StorageError("The model was deleted meanwhile, so there is nowhere to keep the result.")
-    folder.parent.mkdir(exist_ok=True)
-    remove_folder(folder)
-    move(draft, folder)
-
-
-def find_scorer(
-    workspace: Workspace, model: TrainedModel, method: str, labels: Labels, progress: Progress = no_progress
-) -> Scorer:
+def find_scorer(model: OpenModel, method: str, labels: Labels, progress: Progress = no_progress) -> Scorer:
     if method == DEFAULT_METHOD:
-        return find_ensemble(workspace, model, labels, progress)
-    return fit_scorer(model, workspace.mesh(), method, labels, progress)
+        return find_ensemble(model, labels, progress)
+    return _fitted(model, method, labels, progress)
+
+
+@remembered(at_most=len(Labels))
+def _loaded(model: OpenModel, labels: Labels) -> Ensemble:
+    return Ensemble.load(ensemble_store(model, labels).folder, model, model.mesh)
+
+
+@remembered(at_most=len(Labels))
+def _fitted(model: OpenModel, method: str, labels: Labels, progress: Progress) -> Scorer:
+    return fit_scorer(model, model.mesh, method, labels, progress)

@@ -1,28 +1,58 @@
-"""Starting the job that trains a model's recommender. Light to import, since every start-up does."""
+"""The job that trains a model's recommender. Light to import, since every start-up does."""
 
+from dataclasses import dataclass
 from typing import Any
 
+from tcexplore.base.parallel import all_cores
+from tcexplore.base.progress import Progress
 from tcexplore.recommend.predicted import indexed_papers
 from tcexplore.recommend.registry import Labels
 from tcexplore.storage import kinds
-from tcexplore.storage.shelf import Entry
-from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs.control import Job
-from tcexplore.workspace.models.opening import pinned_corpus
-from tcexplore.workspace.untyped_jobs import needed_job
-
-LEARN = "recommending:learn"
+from tcexplore.workspace.home import Entry, VersionId, Workspace
+from tcexplore.workspace.jobs.control import Job, needed_job
+from tcexplore.workspace.jobs.requests import Request
+from tcexplore.workspace.models.opening import open_model, pinned_corpus
 
 
-def learning_job(workspace: Workspace, model: Entry, labels: Labels = Labels.HEADINGS) -> Job:
-    arguments = {"model": model.id, "version": model.version, "labels": labels.value}
-    return needed_job(workspace, LEARN, f"Training the recommender of “{model.name}”", arguments)
+@dataclass(frozen=True)
+class TrainRecommender(Request[VersionId]):
+    model: VersionId
+    labels: Labels = Labels.HEADINGS
+
+    def title(self, workspace: Workspace) -> str:
+        return f"Training the recommender of “{workspace.models.get(self.model).name}”"
+
+    def run(self, workspace: Workspace, progress: Progress) -> VersionId:
+        # Someone is browsing the topics meanwhile, so one core is left to the dashboard.
+        threads = max(all_cores() - 1, 1)
+        train_recommender(workspace, workspace.models.get(self.model), progress, threads, self.labels)
+        return self.model
+
+
+def start_recommender_training(workspace: Workspace, model: Entry) -> Job[VersionId] | None:
+    """The job that follows a training, so that the topics open meanwhile. None if no paper is indexed."""
+    if not has_indexed_papers(workspace, model):
+        return None
+    return needed_job(workspace, TrainRecommender(model.version_id))
+
+
+def train_recommender(
+    workspace: Workspace,
+    model: Entry,
+    progress: Progress,
+    threads: int | None = None,
+    labels: Labels = Labels.HEADINGS,
+) -> list[str]:
+    """Train it in this process, unless it is stored. Returns a sentence for each limit that it met."""
+    from tcexplore.workspace.recommending.ensembles import find_ensemble
+
+    if not has_indexed_papers(workspace, model):
+        return ["These papers have no indexer's headings, so there is no recommender to train."]
+    return find_ensemble(open_model(workspace, model), labels, progress, threads).limits_
 
 
 def then_learn(workspace: Workspace, model: Entry) -> dict[str, Any]:
-    """The result of a job that made a model. Its recommender is a job of its own, so the topics open now."""
-    if has_indexed_papers(workspace, model):
-        learning_job(workspace, model)
+    start_recommender_training(workspace, model)
     return {"model": model.id}
 
 

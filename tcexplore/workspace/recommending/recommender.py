@@ -73,7 +73,7 @@ class Recommender:
     ) -> None:
         method, kind = find_method(method).name, find_labels(labels)
         self._model = open_model(workspace, model)
-        self.scorer = find_scorer(workspace, self._model, method, kind, progress)
+        self.scorer = find_scorer(self._model, method, kind, progress)
         self._address = _Address(
             workspace.root,
             model,

@@ -2,27 +2,16 @@
 
 from typing import Any
 
-from tcexplore.base.parallel import all_cores
 from tcexplore.base.progress import Progress
 from tcexplore.model.settings import TrainingSettings, topics_for
-from tcexplore.recommend.registry import Labels
 from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.indexing import predicting as indexing
 from tcexplore.workspace.models.opening import open_model
-from tcexplore.workspace.recommending.ensembles import find_ensemble
 from tcexplore.workspace.recommending.learning import then_learn
 from tcexplore.workspace.training.models import train_model
 
 INDEX, AUDIT = "recommending:index", "recommending:audit"
-
-
-def learn(workspace: Workspace, progress: Progress, model: str, version: int, labels: str) -> dict[str, Any]:
-    entry = workspace.models.require_id(model, version)
-    # Someone is browsing the topics meanwhile, so one core is left to the dashboard.
-    threads = max(all_cores() - 1, 1)
-    find_ensemble(workspace, open_model(workspace, entry), Labels(labels), progress, threads)
-    return {"model": entry.id}
 
 
 def index(workspace: Workspace, progress: Progress, model: str, corpus: str, name: str) -> dict[str, Any]:
