@@ -5,6 +5,7 @@
 Both hold the first fifth of the training papers aside and score on that, so no test paper is touched.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,7 +20,7 @@ from tcexplore.evaluate.folds import RANKED, run_fold
 from tcexplore.evaluate.settings import Contender
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.model.sparse_products import row_of_each
-from tcexplore.recommend.ensemble.candidates import SOURCES, find_candidates
+from tcexplore.recommend.ensemble.candidates import SOURCES, FittedSources
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.examples import Examples, read_examples
 from tcexplore.recommend.labels import corpus_labels
@@ -31,31 +32,36 @@ from tcexplore.workspace.home import Workspace
 PLACES = 10
 
 
+def without(name: str, sources: FittedSources) -> FittedSources:
+    return replace(sources, members=tuple(source for source in sources.members if source.name != name))
+
+
 def print_sources(examples: Examples, is_held: np.ndarray, settings: TrainingSettings) -> None:
     """A source that is left out neither proposes nor describes candidates, and the ranker learns afresh."""
     split, ensemble = examples.split(is_held), Ensemble(settings)
     training = ensemble.training_set(split.train, no_progress)
-    held_aside = list(training.held_aside(training.ranker_folds()))
-    sources = training.sources(np.arange(len(split.train)), "")
-    reading = ensemble.read_all(split.test.texts(), len(split.test), no_progress)
+    held_out = list(training.held_out(training.ranker_folds()))
+    sources = training.fit_sources(np.arange(len(split.train)), "")
+    texts = ensemble.analyse_all(split.test.texts(), len(split.test), no_progress)
     truth, column = examples.labels[is_held], examples.space.keys.get_indexer(ensemble.space_.keys)
 
-    def document_f1(used: list[str]) -> tuple[np.ndarray, float]:
-        found = find_candidates(reading, sources, ensemble.thesaurus_, used)
-        chances = training.ranker(iter(held_aside), used).probabilities(found.table)
+    def document_f1(left_out: str = "") -> tuple[np.ndarray, float]:
+        found = without(left_out, sources).candidates(texts)
+        ranker = training.fit_ranker((papers, without(left_out, fitted)) for papers, fitted in held_out)
+        chances = ranker.probabilities(found.features)
         rows, labels = row_of_each(found.pool), column[found.pool.indices]
         right = (sparse.csr_array(truth)[rows, labels] > 0) & (labels >= 0)
         best = np.lexsort((-chances, rows))[np.arange(len(rows)) - found.pool.indptr[rows] < PLACES]
-        hits = np.bincount(rows[best], right[best], len(reading))
+        hits = np.bincount(rows[best], right[best], len(texts))
         return 2 * hits / (PLACES + metrics.label_counts(truth)), right.sum() / truth.nnz
 
     print_header("Sources", "Assigned headings in the pool", "Document F1 at 10", "Change ± standard error")
-    whole, recall = document_f1(list(SOURCES))
+    whole, recall = document_f1()
     print_row("All four", f"{recall:.1%}", f"{whole.mean():.4f}", "")
     for source in SOURCES:
-        f1, recall = document_f1([other for other in SOURCES if other != source])
+        f1, recall = document_f1(source.name)
         change = f"{(f1 - whole).mean():+.4f} ± {(f1 - whole).std() / np.sqrt(len(f1)):.4f}"
-        print_row(f"Without {source}", f"{recall:.1%}", f"{f1.mean():.4f}", change)
+        print_row(f"Without {source.name}", f"{recall:.1%}", f"{f1.mean():.4f}", change)
 
 
 def print_classes(examples: Examples, is_held: np.ndarray, settings: TrainingSettings) -> None:

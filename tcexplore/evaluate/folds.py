@@ -11,6 +11,7 @@ from tcexplore.base import metrics
 from tcexplore.base.progress import Progress, Step
 from tcexplore.evaluate.settings import Contender
 from tcexplore.recommend.examples import Examples
+from tcexplore.recommend.factory import create_scorer
 from tcexplore.recommend.labels import LabelSpace
 
 RANKED = "ranked"
@@ -34,7 +35,7 @@ class FoldResult:
 def run_fold(examples: Examples, is_test: np.ndarray, contender: Contender, progress: Progress) -> FoldResult:
     started = perf_counter()
     split = examples.split(is_test)
-    scorer = contender.method.create(contender.training).fit(split.train, progress)
+    scorer = create_scorer(contender.method, contender.training).fit(split.train, progress)
     classifiers = scorer.classifiers(split.train, progress)
     tested = examples.take(np.flatnonzero(is_test))
     judges = {counted: _Judge(tested, scorer.space_, list(classifiers), counted) for counted in (True, False)}

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from tcexplore.base.progress import Progress, Step
 from tcexplore.model.sampler.jit import kernel
-from tcexplore.model.sparse_products import Signal
+from tcexplore.model.sparse_products import SparseProduct
 
 NEIGHBOURS = 12
 _BLOCK = 2000
@@ -22,7 +22,7 @@ def nearest(
     for first in range(0, len(rows), _BLOCK):
         progress(Step("Finding similar papers", first, len(rows)))
         part = slice(first, first + _BLOCK)
-        rows[part], products[part] = Signal(queries[part], postings).best_by_row(NEIGHBOURS + 1)
+        rows[part], products[part] = SparseProduct(queries[part], postings).best_by_row(NEIGHBOURS + 1)
     return rows, products
 
 

@@ -12,7 +12,7 @@ from tcexplore.model.sampler.jit import Rows, inlined, kernel, rows_of
 
 
 def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
-    """The same cells, holding other values."""
+    """A matrix with the same nonzero cells as `matrix`, holding `values`."""
     return sparse.csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
 
 
@@ -30,8 +30,8 @@ def place_of_each(matrix: sparse.csr_array) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Signal:
-    """`left @ right`, or with `largest` the largest term of each cell in place of their sum."""
+class SparseProduct:
+    """`left @ right`, computed on demand. With `largest`, a cell is its largest term and not their sum."""
 
     left: sparse.csr_array
     right: sparse.csr_array

@@ -18,6 +18,7 @@ from tcexplore.model.settings import TrainingSettings
 from tcexplore.recommend.ensemble.ranker import best_count
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.examples import BATCH_SIZE, Documents
+from tcexplore.recommend.factory import create_scorer
 from tcexplore.recommend.inputs import Submission
 from tcexplore.recommend.predicted import indexed_papers
 from tcexplore.recommend.registry import USUAL_COUNT, Labels, find_method
@@ -68,7 +69,9 @@ def fit_scorer(
     require_indexed(model, labels, mesh)
     settings = TrainingSettings(**model.manifest["settings"])
     threads = threads or all_cores()
-    scorer = find_method(method).create(replace(settings, sweeps=settings.total_sweeps, threads=threads))
+    scorer = create_scorer(
+        find_method(method), replace(settings, sweeps=settings.total_sweeps, threads=threads)
+    )
     return scorer.fit_to_model(model, labels, mesh, progress)
 
 
@@ -119,7 +122,7 @@ def _why_unusable(scorer: Scorer, submission: Submission) -> str:
     """For a text with no word that the model knows. The dictionary may still know some."""
     if not (text := submission.record.text):
         return "There is no text to read. Give a title and an abstract."
-    if isinstance(scorer, Ensemble) and scorer.reader_.mentions(text):
+    if isinstance(scorer, Ensemble) and scorer.analyser_.mentions(text):
         return ""
     return (
         "The model knows none of the words in this text. Give an English biomedical abstract, or choose a "

@@ -17,7 +17,6 @@ from tcexplore.corpus.stored import Corpus
 from tcexplore.explore.ranking import top
 from tcexplore.recommend.ensemble.ranker import best_count
 from tcexplore.recommend.ensemble.scorer import Ensemble
-from tcexplore.recommend.ensemble.training import TrainingSet
 from tcexplore.recommend.examples import BATCH_SIZE
 
 
@@ -95,10 +94,4 @@ class _HeldAside:
 
     @cached_property
     def _learned(self) -> sparse.csr_array:
-        ensemble, progress = self._ensemble, self._progress
-        reading = ensemble.read_all(self._training_texts(), len(ensemble.rows_), progress)
-        labels = ensemble.sources_.paper_labels
-        training = TrainingSet(reading, labels, ensemble.thesaurus_, ensemble.settings, progress)
-        folds = training.folds()
-        parts = [ensemble.weigh(training.candidates(*held)) for held in training.held_aside(folds)]
-        return sparse.vstack(parts)[np.argsort(np.concatenate(folds))]
+        return self._ensemble.cross_validated_scores(self._training_texts(), self._progress)

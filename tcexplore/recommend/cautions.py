@@ -11,7 +11,7 @@ from tcexplore.corpus.schema import to_records
 from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.matching import mesh_matcher
 from tcexplore.recommend.answers import Recommendation
-from tcexplore.recommend.ensemble.reading import title_end
+from tcexplore.recommend.ensemble.analysis import title_end
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.scorer import Scorer
 
@@ -65,7 +65,7 @@ def _least_share_known(model: TrainedModel) -> float:
 def _unseen_headings(model: TrainedModel, scorer: Scorer, answer: Recommendation) -> list[str]:
     """Subjects of the text that are on no paper of the corpus."""
     if isinstance(scorer, Ensemble):
-        is_unseen = scorer.sources_.papers[answer.headings.index] == 0
+        is_unseen = ~scorer.is_seen(answer.headings.index.to_numpy())
         return answer.headings["name"][is_unseen & (answer.headings["score"].to_numpy() > _LIKELY)].tolist()
     text, mesh = answer.submission.record.text, scorer.space_.mesh
     if None not in model.vocabulary.columns(title := text[: title_end(text)]):

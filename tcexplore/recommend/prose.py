@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from tcexplore.base.text import with_carets
 from tcexplore.corpus.record import Record
-from tcexplore.recommend.ensemble.reading import LONGEST_TITLE
+from tcexplore.recommend.ensemble.analysis import LONGEST_TITLE
 
 # Twice what PubMed takes as an abstract. Anything longer is a whole paper.
 LONGEST_ABSTRACT = 20_000

@@ -1,15 +1,12 @@
 """Why each label is recommended for a text."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from tcexplore.base.text import tokenize
 from tcexplore.explore.ranking import top
-from tcexplore.recommend.ensemble.candidates import find_candidates
-from tcexplore.recommend.ensemble.reading import Reading, hashed, stems_of
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.topic_concept import TopicConcept
 
@@ -48,20 +45,21 @@ def explain(scorer: Ensemble | TopicConcept, text: str, headings: pd.DataFrame) 
             ("spans", "phrases", "cues", "papers"), [[]] * len(columns)
         )
         return Reasons(headings.assign(**by_topic, **no_others, seen=known), mixture)
-    sources, reading = scorer.sources_, scorer.read([text])
-    topic_labels = sources.topic_labels[:, columns].toarray() * known
-    mixture, by_topic = _topics(scorer, text, topic_labels, _WEAKEST_TOPIC)
-    nearest = find_candidates(reading, sources, scorer.thesaurus_).neighbours
-    papers, cosines = nearest.indices[:SIMILAR_PAPERS], nearest.data[:SIMILAR_PAPERS]
-    rows, carried = scorer.rows_[papers], (sources.paper_labels[papers].toarray()[:, columns] * known).T > 0
-    spans = _spans(scorer, text)
+    found = {
+        source: evidence._replace(weights=evidence.weights * known)
+        for source, evidence in scorer.evidence(text, columns).items()
+    }
+    mixture, by_topic = _topics(scorer, text, found["topics"].weights, _WEAKEST_TOPIC)
+    papers, cosines, carried = (part[:SIMILAR_PAPERS] for part in found["neighbours"])
+    rows, (words, values, weights), named = scorer.rows_[papers], found["linear"], found["dictionary"]
+    spans = [list(compress(named.items, names_it)) for names_it in named.weights.T]
     table = headings.assign(
         **by_topic,
-        spans=[spans[column] for column in columns],
-        phrases=[_distinct([text[start:end] for start, end in spans[column]]) for column in columns],
-        cues=_cues(scorer, text, reading, columns),
-        papers=[rows[carriers].tolist() for carriers in carried],
-        seen=(sources.papers[columns] > 0) & known,
+        spans=spans,
+        phrases=[_distinct([text[start:end] for start, end in of_label]) for of_label in spans],
+        cues=[_main_words(np.array(words), of_label * values, _WEAKEST_CUE) for of_label in weights.T],
+        papers=[rows[carriers > 0].tolist() for carriers in carried.T],
+        seen=scorer.is_seen(columns) & known,
     )
     return Reasons(table, mixture, pd.DataFrame({"row": rows, "cosine": cosines}))
 
@@ -78,30 +76,6 @@ def _topics(
     known = np.array([scorer.vocabulary_.words[column] for column in counts.indices])
     words = [_main_words(known, uses_by_topic[topic - 1], 0) if topic else [] for topic in topics]
     return mixture, {"topic": topics.tolist(), "words": words}
-
-
-def _spans(scorer: Ensemble, text: str) -> dict[int, list[tuple[int, int]]]:
-    links, spans = scorer.thesaurus_.concept_labels, defaultdict(list)
-    for start, end, ui in scorer.reader_.mentions(text):
-        concept = scorer.reader_.column(ui)
-        for label in links.indices[links.indptr[concept] : links.indptr[concept + 1]]:
-            spans[label].append((start, end))
-    return spans
-
-
-def _cues(scorer: Ensemble, text: str, reading: Reading, columns: np.ndarray) -> list[list[str]]:
-    spellings = {
-        stems[0]: part for word in tokenize(text) for part in word.split("-") if (stems := stems_of(part))
-    }
-    if not spellings:
-        return [[] for _ in columns]
-    terms = scorer.sources_.terms
-    in_vector = terms.columns_of("words", hashed([root] for root in spellings).indices)
-    known = in_vector[in_vector >= 0]
-    words = np.array(list(spellings.values()))[in_vector >= 0]
-    values = terms.parts(reading)["words"].toarray()[0, known]
-    weights = scorer.sources_.term_labels[known][:, columns].toarray().T * (columns >= 0)[:, None]
-    return [_main_words(words, of_label * values, _WEAKEST_CUE) for of_label in weights]
 
 
 def _main_words(words: np.ndarray, contributions: np.ndarray, weakest: float) -> list[str]:

@@ -1,15 +1,9 @@
-"""Every way to score headings, by name. A scorer's module is imported only when it is used."""
+"""The names and descriptions of the label spaces and of the methods. Quick to import."""
 
-import pkgutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 from tcexplore.base.errors import SettingsError
-from tcexplore.model.settings import TrainingSettings
-
-if TYPE_CHECKING:
-    from tcexplore.recommend.scorer import Scorer
 
 
 class Labels(StrEnum):
@@ -28,10 +22,6 @@ class Method:
     scorer: str
     summary: str
     preset: str | None = None
-
-    def create(self, settings: TrainingSettings) -> "Scorer":
-        scorer_class = pkgutil.resolve_name(f"{__package__}.{self.scorer}")
-        return scorer_class(replace(settings, preset=self.preset or settings.preset))
 
 
 # Quickest first: an evaluation runs them in this order.

@@ -42,7 +42,7 @@ class Scorer(ABC):
     ) -> Self:
         """Get ready to recommend for a stored model. By default, that means learning from its papers."""
         space, assigned = corpus_labels(model.corpus, labels, mesh)
-        rows = self._worth_reading(np.flatnonzero((label_counts(assigned) > 0) & trainable(model)))
+        rows = self._training_rows(np.flatnonzero((label_counts(assigned) > 0) & trainable(model)))
         examples = read_examples(model.corpus, rows, space, assigned, progress)
         return self.fit(examples.split(np.zeros(len(rows), bool)).train, progress)
 
@@ -58,7 +58,7 @@ class Scorer(ABC):
     def _learn(self, examples: Examples, progress: Progress) -> None:
         """Call `progress` often: that is where a cancelled run stops."""
 
-    def _worth_reading(self, rows: np.ndarray) -> np.ndarray:
+    def _training_rows(self, rows: np.ndarray) -> np.ndarray:
         return rows
 
     def _forget(self) -> None:

@@ -36,7 +36,7 @@ TEXT_INDEX = Kind("text_index", 2)
 HEADING_DETAILS = Kind("heading_details")
 PAPER_MAP = Kind("paper_map")
 GRAPH_INDEX = Kind("graph index")
-RECOMMENDER = Kind("recommender")
+RECOMMENDER = Kind("recommender", 2)  # Raise it with any change to how terms or features are worked out.
 AUDIT = Kind("audit")
 
 MODEL_FILE = Kind("model file")

@@ -23,6 +23,7 @@ from tcexplore.recommend.reasons import explain
 from tcexplore.recommend.registry import METHODS, Labels
 from tcexplore.storage import kinds
 from tcexplore.storage.files import DamagedError
+from tcexplore.storage.manifests import OutdatedError
 
 SETTINGS = TrainingSettings(topics=4, sweeps=20, seed=1)
 
@@ -111,11 +112,18 @@ def test_it_is_evaluated_on_classes_like_any_method(model):
 
 def test_stored_parts_that_do_not_fit_are_reported_as_damage(model, tmp_path):
     small_ensemble(model).save(tmp_path)
-    np.save(tmp_path / "sources.terms.idf.npy", np.ones(2, np.float32))
+    np.save(tmp_path / "tfidf.idf.npy", np.ones(2, np.float32))
     details = kinds.RECOMMENDER.manifest(tmp_path)
     (tmp_path / "manifest.json").unlink()
     kinds.RECOMMENDER.seal(tmp_path, details)
     with pytest.raises(DamagedError, match="does not fit"):
+        Ensemble.load(tmp_path, model, builtin_mesh())
+
+
+def test_an_ensemble_of_the_first_format_is_outdated(model, tmp_path):
+    small_ensemble(model).save(tmp_path)
+    replace(kinds.RECOMMENDER, format=1).seal(tmp_path, kinds.RECOMMENDER.manifest(tmp_path))
+    with pytest.raises(OutdatedError):
         Ensemble.load(tmp_path, model, builtin_mesh())
 
 

@@ -7,12 +7,13 @@ from sklearn.preprocessing import normalize
 
 from tcexplore.base.progress import no_progress
 from tcexplore.mesh.table import builtin_mesh
-from tcexplore.model.sparse_products import Signal, row_of_each
-from tcexplore.recommend.ensemble import linear
+from tcexplore.model.sparse_products import SparseProduct, row_of_each
+from tcexplore.recommend.ensemble import linear_solver as linear
 from tcexplore.recommend.ensemble.ages import age_terms
+from tcexplore.recommend.ensemble.analysis import MENTION_MEASURES, TextAnalyser
+from tcexplore.recommend.ensemble.files import load_part, save_part
 from tcexplore.recommend.ensemble.ranker import Ranker, best_count
-from tcexplore.recommend.ensemble.reading import WAYS_OF_MENTION, Reader
-from tcexplore.recommend.ensemble.topics import label_given_topic
+from tcexplore.recommend.ensemble.sources.topics import label_given_topic
 
 
 def random_matrix(rows, columns, seed, density=0.3):
@@ -20,12 +21,12 @@ def random_matrix(rows, columns, seed, density=0.3):
 
 
 @pytest.mark.parametrize("largest", [False, True])
-def test_a_signal_is_the_product_of_its_matrices(largest):
+def test_a_sparse_product_is_the_product_of_its_matrices(largest):
     left, right, cells = random_matrix(9, 12, 0), random_matrix(12, 30, 1), random_matrix(9, 30, 2)
     terms = left.toarray()[:, :, None] * right.toarray()
-    dense, signal = terms.max(axis=1) if largest else terms.sum(axis=1), Signal(left, right, largest)
-    assert signal.at(cells) == pytest.approx(dense[row_of_each(cells), cells.indices], abs=1e-6)
-    best = signal.best(20)
+    dense, product = terms.max(axis=1) if largest else terms.sum(axis=1), SparseProduct(left, right, largest)
+    assert product.at(cells) == pytest.approx(dense[row_of_each(cells), cells.indices], abs=1e-6)
+    best = product.best(20)
     for row, scores in enumerate(dense):
         expected = [column for column in np.argsort(-scores, kind="stable")[:20] if scores[column] > 0]
         assert best.indices[best.indptr[row] : best.indptr[row + 1]].tolist() == expected
@@ -33,9 +34,9 @@ def test_a_signal_is_the_product_of_its_matrices(largest):
 
 def test_matrices_that_do_not_fit_never_reach_a_kernel():
     with pytest.raises(ValueError, match="multiplied"):
-        Signal(random_matrix(3, 5, 0), random_matrix(4, 5, 0)).best(2)
+        SparseProduct(random_matrix(3, 5, 0), random_matrix(4, 5, 0)).best(2)
     with pytest.raises(ValueError, match="cells"):
-        Signal(random_matrix(3, 5, 0), random_matrix(5, 5, 0)).at(random_matrix(3, 6, 0))
+        SparseProduct(random_matrix(3, 5, 0), random_matrix(5, 5, 0)).at(random_matrix(3, 6, 0))
 
 
 def test_the_linear_models_reach_the_optimum_of_their_objective():
@@ -51,13 +52,13 @@ def test_the_linear_models_reach_the_optimum_of_their_objective():
     for own, found in zip(labels.toarray().T, margins.T, strict=True):
         papers, together, count = (dense > 0).sum(axis=0), own @ (dense > 0), own.sum()
         spread = (count * (1 - count / 120) + 1) * (papers * (1 - papers / 120) + 2)
-        freedom = np.append(
+        variance = np.append(
             0.2 + 10 * (together > 0) * abs(together - count * papers / 120) / spread**0.5, 0.1
         )
 
-        def objective(weights, own=own, freedom=freedom):
+        def objective(weights, own=own, variance=variance):
             shortfall = np.maximum(1 - (2 * own - 1) * (dense @ weights[:-1] + weights[-1] - 1), 0)
-            return (weights**2 / freedom).sum() / 2 + (shortfall**2).sum()
+            return (weights**2 / variance).sum() / 2 + (shortfall**2).sum()
 
         best = optimize.minimize(objective, np.zeros(26)).x
         assert np.abs(found - (dense @ best[:-1] + best[-1] - 1)).mean() < 0.05
@@ -77,8 +78,20 @@ def test_the_ranker_learns_true_probabilities():
     random = np.random.default_rng(0)
     features = random.normal(size=(30_000, 3)).astype(np.float32)
     chances = 1 / (1 + np.exp(1 - 2 * features[:, 0] * (features[:, 1] > 0)))
-    ranker = Ranker.learn(features, random.random(len(chances)) < chances, 0, no_progress)
-    assert np.abs(ranker.probabilities(features) - chances).mean() < 0.03
+    named = dict(zip("abc", features.T, strict=True))
+    ranker = Ranker.fit([(named, random.random(len(chances)) < chances)], 0, no_progress)
+    assert np.abs(ranker.probabilities(named) - chances).mean() < 0.03
+
+
+def test_the_ranker_takes_features_by_name_and_refuses_others(tmp_path):
+    margin, vote = np.random.default_rng(0).normal(size=(2, 100))
+    save_part(tmp_path, "ranker", Ranker.fit([({"margin": margin, "vote": vote}, vote > 0)], 0, no_progress))
+    probabilities = load_part(tmp_path, "ranker", Ranker).probabilities
+    in_order = probabilities({"margin": margin, "vote": vote})
+    assert probabilities({"vote": vote, "margin": margin}).tolist() == in_order.tolist()
+    for names, differing in ("margin", "vote"), ("margin rank", "rank, vote"), ("margin vote rank", "rank"):
+        with pytest.raises(ValueError, match=f"ranker: {differing}"):
+            probabilities(dict.fromkeys(names.split(), margin))
 
 
 def test_the_number_of_labels_follows_their_probabilities():
@@ -105,6 +118,6 @@ def test_ages_become_terms(text, terms):
 def test_mentions_are_described_by_place_and_extent():
     pressure, blood = "D001794", "D001769"
     text = "Blood pressure in rats\nWe took blood and measured blood pressure."
-    reading = Reader(builtin_mesh(), [pressure, blood]).read([text], sparse.csr_array((1, 1)))
-    found = {way: reading.mentions[way].toarray()[0].tolist() for way in WAYS_OF_MENTION}
+    texts = TextAnalyser(builtin_mesh(), [pressure, blood]).analyse([text], sparse.csr_array((1, 1)))
+    found = {way: texts.mentions[way].toarray()[0].tolist() for way in MENTION_MEASURES}
     assert found == {"times": [2, 3], "whole": [2, 1], "title": [1, 0.5], "early": [1, 1], "length": [14, 5]}

@@ -16,6 +16,7 @@ from tcexplore.model.settings import TrainingSettings
 from tcexplore.recommend import svm
 from tcexplore.recommend.counting import NaiveBayes
 from tcexplore.recommend.examples import Documents
+from tcexplore.recommend.factory import create_scorer
 from tcexplore.recommend.neighbours import NearestPapers
 from tcexplore.recommend.registry import METHODS, Labels
 from tcexplore.recommend.svm_solver import TOLERANCE, train_block
@@ -31,7 +32,7 @@ def split(model):
 
 
 def fitted(name, examples):
-    return METHODS[name].create(SETTINGS).fit(examples)
+    return create_scorer(METHODS[name], SETTINGS).fit(examples)
 
 
 def best_names(scorer, text, count):
@@ -53,7 +54,7 @@ def test_contract(name, split):
 
 @pytest.mark.parametrize("name", ["topic-concept", "topic-concept-paper", "centroid"])
 def test_classes_for_a_stored_model(name, model):
-    scorer = METHODS[name].create(SETTINGS).fit_to_model(model, Labels.CLASSES, builtin_mesh())
+    scorer = create_scorer(METHODS[name], SETTINGS).fit_to_model(model, Labels.CLASSES, builtin_mesh())
     assert "Cardiovascular Diseases" in best_names(scorer, "coronary infarction of the heart, angina", 4)
 
 

@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -74,6 +75,18 @@ def test_recommenders_travel_with_their_model(exported, workspace, colleague):
     repack(exported, {"model/recommenders/trained/weights.json": "[2]"})
     with pytest.raises(InputError, match="damaged"):
         import_model(colleague, exported)
+
+
+def test_an_outdated_recommender_is_left_behind(exported, workspace, colleague):
+    entry, path = workspace.models.find("small"), "model/recommenders/old/manifest.json"
+    (folder := entry.folder / "recommenders" / "old").mkdir(parents=True)
+    replace(kinds.RECOMMENDER, format=1).seal(folder)
+    with exported.open("wb") as file:
+        export_model(workspace, entry, file)
+    with zipfile.ZipFile(exported, "a") as archive:
+        assert path not in archive.namelist()
+        archive.write(folder / "manifest.json", path)  # as the release that trained it would have
+    assert not (import_model(colleague, exported).folder / "recommenders").exists()
 
 
 def test_names_that_are_taken_replace_nothing(exported, colleague):

@@ -1,143 +1,94 @@
 """Pool the labels that the sources propose for each text, and describe each for the ranker."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
 
-from tcexplore.model.sparse_products import Signal, ones, row_of_each, with_values
-from tcexplore.recommend.ensemble.linear import MARGIN_OFFSET, with_bias
-from tcexplore.recommend.ensemble.reading import Reading
-from tcexplore.recommend.ensemble.sources import Sources, votes
-from tcexplore.recommend.ensemble.terms import FOR_COMPARING, FOR_LEARNING, vectors
-from tcexplore.recommend.ensemble.thesaurus import Thesaurus
+from tcexplore.model.sparse_products import ones, row_of_each
+from tcexplore.recommend.ensemble.analysis import AnalysedTexts
+from tcexplore.recommend.ensemble.files import load_part, save_part
+from tcexplore.recommend.ensemble.ranker import Features
+from tcexplore.recommend.ensemble.source import Batch, Source, TrainingPapers
+from tcexplore.recommend.ensemble.sources import dictionary, linear, neighbours, topics
+from tcexplore.recommend.ensemble.tfidf import TfIdf
+from tcexplore.recommend.ensemble.thesaurus import TRAITS, Thesaurus
 
-SOURCES = ("linear", "neighbours", "topics", "dictionary")
-NEIGHBOURS = 60
+SOURCES: tuple[type[Source], ...] = (
+    linear.Linear,
+    neighbours.Neighbours,
+    topics.Topics,
+    dictionary.Dictionary,
+)
+_SHARED: dict[str, type] = {"thesaurus": Thesaurus, "tfidf": TfIdf, "paper_labels": sparse.csr_array}
 _COMMONEST_LABELS = 16
 
-Features = dict[str, np.ndarray]
+
+class Candidates(NamedTuple):
+    """`pool` is texts × labels. `by_source` describes its entries: "general" features, then each source's."""
+
+    pool: sparse.csr_array
+    by_source: dict[str, Features]
+
+    @property
+    def features(self) -> Features:
+        return {f"{source}: {name}": own[name] for source, own in self.by_source.items() for name in own}
 
 
 @dataclass(frozen=True)
-class Candidates:
-    """`pool` is texts × labels. Each of the `features` has a value for each of its entries.
+class FittedSources:
+    """Each of `SOURCES`, fitted to the same papers, and what they share."""
 
-    `neighbours` is texts × training papers: cosines, in falling order.
-    """
+    members: tuple[Source, ...]
+    thesaurus: Thesaurus
+    tfidf: TfIdf
+    paper_labels: sparse.csr_array
 
-    pool: sparse.csr_array
-    features: Features
-    neighbours: sparse.csr_array
+    @classmethod
+    def fit(cls, papers: TrainingPapers) -> Self:
+        return cls(
+            tuple(source.fit(papers) for source in SOURCES),
+            papers.thesaurus,
+            papers.tfidf,
+            papers.paper_labels,
+        )
 
-    @property
-    def table(self) -> np.ndarray:
-        return np.array(list(self.features.values()), np.float32).T
+    @cached_property
+    def papers_per_label(self) -> np.ndarray:
+        return self.paper_labels.sum(axis=0)
 
+    def candidates(self, texts: AnalysedTexts) -> Candidates:
+        batch = Batch(texts, self.thesaurus, self.tfidf, self.paper_labels)
+        first, *others = (ones(source.propose(batch)) for source in self.members)
+        pool = ones(sum(others, first)).sorted_indices()
+        described = {source.name: source.describe(batch, pool) for source in self.members}
+        return Candidates(pool, {"general": self._general_features(texts, pool)} | described)
 
-def find_candidates(
-    reading: Reading, sources: Sources, thesaurus: Thesaurus, used: Collection[str] = SOURCES
-) -> Candidates:
-    """`used` leaves sources out, to measure what each adds."""
-    parts = sources.terms.parts(reading)
-    neighbours = Signal(vectors(parts, FOR_COMPARING), sources.term_papers).best(NEIGHBOURS)
-    margins = Signal(with_bias(vectors(parts, FOR_LEARNING)), sources.term_labels)
-    vote = votes(neighbours, sources.paper_labels, NEIGHBOURS, 2)
-    by_topic = Signal(reading.topics, sources.topic_labels)
-    overlap = thesaurus.overlap(reading.terms["words"])
-    proposals = {
-        "linear": margins.best(60),
-        "neighbours": vote.best(40),
-        "topics": by_topic.best(15),
-        "dictionary": reading.mentions["times"] @ thesaurus.concept_labels + overlap.best(50),
-    }
-    first, *others = (ones(proposals[source]) for source in used)
-    pool = ones(sum(others, first)).sorted_indices()
-    features = _of_labels(pool, sources, thesaurus) | _of_texts(pool, reading)
-    if "linear" in used:
-        features |= _linear(pool, margins.at(pool), sources, thesaurus)
-    if "neighbours" in used:
-        features |= _neighbours(pool, vote.at(pool), neighbours, sources)
-    if "topics" in used:
-        features |= {"topics": np.log(by_topic.at(pool) + 1e-5)}
-    if "dictionary" in used:
-        features |= _dictionary(pool, overlap.at(pool), reading, sources, thesaurus)
-    return Candidates(pool, features, neighbours)
+    def rough_probabilities(self, candidates: Candidates) -> np.ndarray:
+        """The chance that at least one source is right about each candidate (a noisy OR)."""
+        chances = [source.rough_probability(candidates.by_source[source.name]) for source in self.members]
+        return 1 - np.prod(1 - np.clip(chances, 0, 1), axis=0)
 
+    def _general_features(self, texts: AnalysedTexts, pool: sparse.csr_array) -> Features:
+        papers = self.papers_per_label[pool.indices]
+        return {
+            "share of papers": np.log((papers + 0.5) / self.paper_labels.shape[0]),
+            "unseen": papers == 0,
+            **dict(zip(TRAITS, self.thesaurus.traits[pool.indices].T, strict=True)),
+            **{f"label {column}": pool.indices == column for column in range(_COMMONEST_LABELS)},
+            "length of text": np.log1p(texts.terms["words"].sum(axis=1))[row_of_each(pool)],
+        }
 
-def _of_labels(pool: sparse.csr_array, sources: Sources, thesaurus: Thesaurus) -> Features:
-    papers = sources.papers[pool.indices]
-    return {
-        "share of papers": np.log((papers + 0.5) / sources.paper_labels.shape[0]),
-        "unseen": papers == 0,
-        **{f"trait {number}": trait for number, trait in enumerate(thesaurus.traits[pool.indices].T)},
-        **{f"label {column}": pool.indices == column for column in range(_COMMONEST_LABELS)},
-    }
+    def save(self, folder: Path) -> None:
+        for name in _SHARED:
+            save_part(folder, name, getattr(self, name))
+        for source in self.members:
+            source.save(folder)
 
-
-def _of_texts(pool: sparse.csr_array, reading: Reading) -> Features:
-    return {"length": np.log1p(reading.terms["words"].sum(axis=1))[row_of_each(pool)]}
-
-
-def _linear(pool: sparse.csr_array, margins: np.ndarray, sources: Sources, thesaurus: Thesaurus) -> Features:
-    """The margin, and how likely the label's relatives and usual companions look by theirs."""
-    rows = row_of_each(pool)
-    likely = with_values(pool, expit(4 * (margins - MARGIN_OFFSET)))
-    places = np.empty(pool.nnz)
-    places[np.lexsort((-margins, rows))] = np.arange(pool.nnz) - pool.indptr[rows]
-    expected = likely.sum(axis=1)[rows]
-    in_families = likely @ thesaurus.parents
-    n_parents = np.diff(thesaurus.parents.indptr)[pool.indices]
-    return {
-        "margin": margins.clip(0, 5),
-        "likely": likely.data,
-        "place": np.log1p(places),
-        "expected labels": np.log1p(expected),
-        "children": Signal(likely, thesaurus.parents).at(pool),
-        "grandchildren": Signal(in_families, thesaurus.parents).at(pool),
-        "parents": Signal(likely, thesaurus.children, largest=True).at(pool),
-        "siblings": np.log1p(Signal(in_families, thesaurus.children).at(pool) - n_parents * likely.data),
-        "company": np.sqrt(Signal(likely, sources.label_labels).at(pool) / (expected + 1e-6)),
-        "best companion": Signal(likely, sources.label_labels, largest=True).at(pool),
-    }
-
-
-def _neighbours(
-    pool: sparse.csr_array, vote: np.ndarray, neighbours: sparse.csr_array, sources: Sources
-) -> Features:
-    rows, labels = row_of_each(pool), sources.paper_labels
-    close = votes(neighbours, labels, 10, 4)
-    return {
-        "vote": np.sqrt(vote),
-        "log vote": np.log(vote + 0.003),
-        "close vote": np.sqrt(close.at(pool)),
-        "nearest with it": Signal(neighbours, labels, largest=True).at(pool),
-        "nearest": np.append(neighbours.data, 0)[neighbours.indptr[rows]],
-        "mean cosine": neighbours.sum(axis=1)[rows] / NEIGHBOURS,
-        "their labels": np.log1p(close.left @ np.diff(labels.indptr))[rows],
-    }
-
-
-def _dictionary(
-    pool: sparse.csr_array, overlap: np.ndarray, reading: Reading, sources: Sources, thesaurus: Thesaurus
-) -> Features:
-    mentions, links = reading.mentions, thesaurus.concept_labels
-    ways = {way: Signal(mentions[way], links, way not in ("times", "whole")).at(pool) for way in mentions}
-    named = ones(mentions["times"]) @ links
-    return {
-        "named": ways["times"] > 0,
-        "times": np.log1p(ways["times"]),
-        "whole": np.log1p(ways["whole"]),
-        "in title": ways["title"],
-        "early": ways["early"],
-        "length of name": np.log1p(ways["length"]),
-        "reliability": Signal(ones(mentions["times"]), sources.concept_labels, largest=True).at(pool),
-        "papers naming it": np.log1p(sources.named[pool.indices]),
-        "recognised": sources.recognised[pool.indices],
-        "child named": Signal(named, thesaurus.parents, largest=True).at(pool),
-        "parent named": Signal(named, thesaurus.children, largest=True).at(pool),
-        "overlap": overlap,
-        "title overlap": thesaurus.overlap(reading.terms["title"]).at(pool),
-    }
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        shared = {name: load_part(folder, name, kind) for name, kind in _SHARED.items()}
+        return cls(tuple(source.load(folder) for source in SOURCES), **shared)

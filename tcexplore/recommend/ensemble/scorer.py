@@ -1,4 +1,4 @@
-"""The ensemble behind the interface of every method."""
+"""The ensemble as a `Scorer`: fitting it, scoring texts, and storing it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,13 +16,12 @@ from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.model.sparse_products import with_values
-from tcexplore.recommend.ensemble.candidates import Candidates, find_candidates
+from tcexplore.recommend.ensemble.analysis import AnalysedTexts, TextAnalyser
+from tcexplore.recommend.ensemble.candidates import FittedSources
 from tcexplore.recommend.ensemble.files import load_part, save_part
-from tcexplore.recommend.ensemble.ranker import Ranker, best_count, rule_of_thumb
-from tcexplore.recommend.ensemble.reading import Reader, Reading
-from tcexplore.recommend.ensemble.sources import Sources
+from tcexplore.recommend.ensemble.ranker import Ranker, best_count
+from tcexplore.recommend.ensemble.source import Evidence, OneText
 from tcexplore.recommend.ensemble.thesaurus import Thesaurus, with_all_of_mesh
-from tcexplore.recommend.ensemble.topics import topics_of
 from tcexplore.recommend.ensemble.training import TrainingSet
 from tcexplore.recommend.examples import Documents, Examples
 from tcexplore.recommend.labels import LabelSpace
@@ -34,10 +33,8 @@ from tcexplore.storage import kinds
 from tcexplore.storage.files import DamagedError
 
 MIN_PAPERS, MAX_PAPERS = 500, 100_000
-# Raised with any change to terms or features, so that a stored ensemble is trained again, not misread.
-DESIGN = 1
 
-_KIND = "recommender"
+_SMALLEST_TOPIC_SHARE = 0.01
 _READ_SIZE = 1_000
 
 
@@ -57,11 +54,11 @@ class Ensemble(Scorer):
         self._model = model
         return super().fit_to_model(model, labels, mesh, progress)
 
-    def _worth_reading(self, rows: np.ndarray) -> np.ndarray:
+    def _training_rows(self, rows: np.ndarray) -> np.ndarray:
         self._available = len(rows)
-        return rows[self._drawn(len(rows))]
+        return rows[self._random_sample(len(rows))]
 
-    def _drawn(self, n_papers: int) -> np.ndarray:
+    def _random_sample(self, n_papers: int) -> np.ndarray:
         return np.sort(np.random.default_rng(self.settings.seed).permutation(n_papers)[:MAX_PAPERS])
 
     def _learn(self, examples: Examples, progress: Progress) -> None:
@@ -75,12 +72,12 @@ class Ensemble(Scorer):
             )
         else:
             folds = training.ranker_folds()
-            self.ranker_ = training.ranker(training.held_aside(folds))
+            self.ranker_ = training.fit_ranker(training.held_out(folds))
             self.choices_["papers held aside for the ranker"] = sum(map(len, folds))
-        self.sources_ = training.sources(np.arange(n_papers), "Learning from all papers")
+        self.sources_ = training.fit_sources(np.arange(n_papers), "Learning from all papers")
 
     def training_set(self, examples: Examples, progress: Progress) -> TrainingSet:
-        """Read the papers, after learning topics from them if there is no stored model."""
+        """The analysed papers, after learning topics from them if there is no stored model."""
         self._forget()
         if self._model:
             self.estimator_, self.vocabulary_ = self._model.estimator, self._model.vocabulary
@@ -92,48 +89,68 @@ class Ensemble(Scorer):
                 f"To bound time and memory, the ensemble learns from {MAX_PAPERS:,} of the {available:,} "
                 "indexed papers, drawn at random."
             )
-            examples = examples.take(self._drawn(len(examples)))
+            examples = examples.take(self._random_sample(len(examples)))
         self.space_, self.rows_ = with_all_of_mesh(examples.space), examples.documents.rows
-        self.reader_ = Reader(self.space_.mesh, [descriptor.ui for descriptor in self.space_.mesh])
-        reading = self.read_all(examples.documents.texts(), len(examples), progress)
-        self.thesaurus_ = Thesaurus.of(self.space_, reading)
+        self.analyser_ = TextAnalyser(self.space_.mesh, [descriptor.ui for descriptor in self.space_.mesh])
+        texts = self.analyse_all(examples.documents.texts(), len(examples), progress)
         labels = examples.labels.astype(np.float32)
         labels.resize(len(examples), len(self.space_))
-        return TrainingSet(reading, labels, self.thesaurus_, self.settings, progress)
+        return TrainingSet(texts, labels, Thesaurus.of(self.space_, texts), self.settings, progress)
 
-    def read(self, texts: Sequence[str], words: sparse.csr_array | None = None) -> Reading:
+    def analyse(self, texts: Sequence[str], words: sparse.csr_array | None = None) -> AnalysedTexts:
         """`words` are the texts' counts by `vocabulary_`, if those are at hand."""
-        words = self.vocabulary_.count(texts) if words is None else words
-        return self.reader_.read(texts, topics_of(self.estimator_, words))
+        topics = self.estimator_.transform(self.vocabulary_.count(texts) if words is None else words)
+        return self.analyser_.analyse(texts, sparse.csr_array(topics * (topics >= _SMALLEST_TOPIC_SHARE)))
 
-    def read_all(self, texts: Iterator[str], total: int, progress: Progress) -> Reading:
+    def analyse_all(self, texts: Iterator[str], total: int, progress: Progress) -> AnalysedTexts:
         parts = []
         for done in range(0, total, _READ_SIZE):
             progress(Step("Finding words and MeSH terms", done, total))
-            parts.append(self.read(list(islice(texts, _READ_SIZE))))
-        return Reading.joined(parts)
+            parts.append(self.analyse(list(islice(texts, _READ_SIZE))))
+        return AnalysedTexts.concatenate(parts)
 
     def score(self, documents: Documents) -> np.ndarray:
         return self.score_texts(list(documents.texts()), documents.words).toarray()
 
     def score_texts(self, texts: Sequence[str], words: sparse.csr_array | None = None) -> sparse.csr_array:
-        return self.weigh(find_candidates(self.read(texts, words), self.sources_, self.thesaurus_))
-
-    def weigh(self, candidates: Candidates) -> sparse.csr_array:
         """Texts × labels: the probability of each candidate."""
-        chances = self.ranker_.probabilities(candidates.table) if self.ranker_ else rule_of_thumb(candidates)
-        return with_values(candidates.pool, chances)
+        return self._probabilities(self.analyse(texts, words), self.sources_)
+
+    def cross_validated_scores(self, papers: Iterator[str], progress: Progress) -> sparse.csr_array:
+        """`score_texts` for the texts of `rows_`, each by sources that were fitted without it."""
+        texts, fitted = self.analyse_all(papers, len(self.rows_), progress), self.sources_
+        training = TrainingSet(texts, fitted.paper_labels, fitted.thesaurus, self.settings, progress)
+        folds = training.folds()
+        parts = [self._probabilities(texts.take(rows), sources) for rows, sources in training.held_out(folds)]
+        return sparse.vstack(parts)[np.argsort(np.concatenate(folds))]
+
+    def _probabilities(self, texts: AnalysedTexts, sources: FittedSources) -> sparse.csr_array:
+        found, ranker = sources.candidates(texts), self.ranker_
+        chances = ranker.probabilities(found.features) if ranker else sources.rough_probabilities(found)
+        return with_values(found.pool, chances)
+
+    def evidence(self, text: str, labels: np.ndarray) -> dict[str, Evidence]:
+        """What each source, by name, finds in the text for these label columns."""
+        fitted = self.sources_
+        shared = fitted.thesaurus, fitted.tfidf, fitted.paper_labels
+        one = OneText(self.analyse([text]), *shared, text, self.analyser_)
+        return {source.name: source.evidence(one, labels) for source in fitted.members}
+
+    def is_seen(self, labels: np.ndarray) -> np.ndarray:
+        """Whether any training paper has each of these label columns."""
+        return self.sources_.papers_per_label[labels] > 0
 
     def classifiers(self, examples: Examples, progress: Progress) -> dict[str, Classifier]:
-        """As many labels as users get, which is best for F1; and as many as are best for F2."""
-        return {OWN: _ByExpectation(self, 1), TUNED: _ByExpectation(self, 2)}
+        """Two rules for how many labels to give: the best for F1, which users get, and the best for F2."""
+        return {OWN: _BestExpectedF(self, 1), TUNED: _BestExpectedF(self, 2)}
 
     def save(self, folder: Path) -> None:
         """Fill the empty `folder`. The topics are not saved: they are the model's."""
         self.space_.table.to_parquet(folder / "labels.parquet")
-        parts = {"rows": self.rows_, "thesaurus": self.thesaurus_, "sources": self.sources_}
-        for name, part in (parts | ({"ranker": self.ranker_} if self.ranker_ else {})).items():
-            save_part(folder, name, part)
+        save_part(folder, "rows", self.rows_)
+        self.sources_.save(folder)
+        if self.ranker_:
+            save_part(folder, "ranker", self.ranker_)
         details = {"labels": self.space_.kind, **self.space_.mesh.years, "seed": self.settings.seed}
         learned = {"has_ranker": bool(self.ranker_), "choices": self.choices_, "limits": self.limits_}
         kinds.RECOMMENDER.seal(folder, details | learned)
@@ -157,14 +174,13 @@ class Ensemble(Scorer):
         self.choices_, self.limits_ = dict(manifest["choices"]), list(map(str, manifest["limits"]))
         self.space_ = LabelSpace(Labels(manifest["labels"]), pd.read_parquet(folder / "labels.parquet"), mesh)
         self.rows_ = load_part(folder, "rows", np.ndarray)
-        self.thesaurus_ = load_part(folder, "thesaurus", Thesaurus)
-        self.sources_ = load_part(folder, "sources", Sources)
+        self.sources_ = FittedSources.load(folder)
         self.ranker_ = load_part(folder, "ranker", Ranker) if manifest["has_ranker"] else None
-        self.reader_ = Reader(mesh, self.thesaurus_.concepts.tolist())
+        self.analyser_ = TextAnalyser(mesh, self.sources_.thesaurus.concepts.tolist())
 
 
 @dataclass(frozen=True)
-class _ByExpectation(Classifier):
+class _BestExpectedF(Classifier):
     """Gives each text the number of labels with the best expected F-score. `threshold` is its β."""
 
     def decide(self, documents: Documents) -> np.ndarray:

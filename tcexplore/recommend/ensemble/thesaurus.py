@@ -13,11 +13,13 @@ from tcexplore.base.cache import remembered
 from tcexplore.mesh.classes import classes_of
 from tcexplore.mesh.matching import mesh_terms
 from tcexplore.mesh.vocabulary import CATEGORIES, Mesh
-from tcexplore.model.sparse_products import Signal, row_of_each, with_values
-from tcexplore.recommend.ensemble.reading import Reading, hashed, stems_of
-from tcexplore.recommend.ensemble.terms import find
+from tcexplore.model.sparse_products import SparseProduct, ones, row_of_each, with_values
+from tcexplore.recommend.ensemble.analysis import AnalysedTexts, hashed, stems_of
+from tcexplore.recommend.ensemble.tfidf import find
 from tcexplore.recommend.labels import LabelSpace
 from tcexplore.recommend.registry import Labels
+
+TRAITS = ("check tag", "depth", "children", "words in name", *(f"category {letter}" for letter in CATEGORIES))
 
 _LONGEST_NAME = 6
 _NAMES_PER_TEXT = 250
@@ -38,7 +40,7 @@ class Thesaurus:
     """`concepts` holds descriptor ids. A concept stands for itself, or for its classes.
 
     `word_names` is words × names, each word's share of a name's idf; its rows go with the sorted
-    `word_hashes`. `traits` has a row a label.
+    `word_hashes`. `traits` is labels × `TRAITS`.
     """
 
     concepts: np.ndarray
@@ -51,8 +53,8 @@ class Thesaurus:
     traits: np.ndarray
 
     @classmethod
-    def of(cls, space: LabelSpace, reading: Reading) -> Self:
-        """`reading` tells which words are common."""
+    def of(cls, space: LabelSpace, texts: AnalysedTexts) -> Self:
+        """`texts` are the training papers, which give the idf of the words in names."""
         mesh, by_class = space.mesh, space.kind == Labels.CLASSES
         concepts = {descriptor.ui: row for row, descriptor in enumerate(mesh)}
         columns = {key: at for at, key in enumerate(space.table["tree_number" if by_class else "ui"])}
@@ -64,18 +66,24 @@ class Thesaurus:
             concept_labels,
             parents,
             parents.T.tocsr(),
-            *_weigh_words(name_words, reading),
+            *_weigh_words(name_words, texts),
             concept_labels[[concepts[ui] for ui in ids]],
             _traits(space, parents),
         )
 
-    def overlap(self, words: sparse.csr_array) -> Signal:
+    def named_labels(self, texts: AnalysedTexts) -> sparse.csr_array:
+        """Texts × labels: how many of the label's concepts the text names."""
+        return ones(texts.mentions["times"]) @ self.concept_labels
+
+    def overlap(self, words: sparse.csr_array) -> SparseProduct:
         """How much of a label's best-matching name is among these hashed words, in any order."""
         rows = find(self.word_hashes, words.indices)
         cells = (row_of_each(words)[rows >= 0], rows[rows >= 0].astype(np.int32))
         shape = (words.shape[0], len(self.word_hashes))
         present = sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), shape)
-        return Signal(Signal(present, self.word_names).best(_NAMES_PER_TEXT), self.name_labels, largest=True)
+        return SparseProduct(
+            SparseProduct(present, self.word_names).best(_NAMES_PER_TEXT), self.name_labels, largest=True
+        )
 
 
 @remembered()
@@ -93,11 +101,11 @@ def _links(keys_by_row: Iterable[list[str]], columns: dict[str, int]) -> sparse.
     return sparse.csr_array((np.ones(len(indices), np.float32), indices, starts), (len(rows), len(columns)))
 
 
-def _weigh_words(names: sparse.csr_array, reading: Reading) -> tuple[np.ndarray, sparse.csr_array]:
+def _weigh_words(names: sparse.csr_array, texts: AnalysedTexts) -> tuple[np.ndarray, sparse.csr_array]:
     hashes, columns = np.unique(names.indices, return_inverse=True)
-    in_papers = find(hashes, reading.terms["words"].indices)
+    in_papers = find(hashes, texts.terms["words"].indices)
     papers = np.bincount(in_papers[in_papers >= 0], minlength=len(hashes))
-    idf = np.log((len(reading) + 2) / (papers + 1))
+    idf = np.log((len(texts) + 2) / (papers + 1))
     cells = sparse.csr_array(
         (names.data, columns.astype(np.int32), names.indptr), (names.shape[0], len(hashes))
     )

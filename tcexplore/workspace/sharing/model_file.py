@@ -30,7 +30,7 @@ from tcexplore.model.settings import TrainingSettings
 from tcexplore.model.too_long import describe_too_long, left_out_by
 from tcexplore.storage import kinds
 from tcexplore.storage.files import read_json
-from tcexplore.storage.manifests import MANIFEST
+from tcexplore.storage.manifests import MANIFEST, OutdatedError
 from tcexplore.storage.shelf import Entry, clean_name
 from tcexplore.workspace.corpora.opening import CHANGING
 from tcexplore.workspace.home import Workspace
@@ -212,4 +212,10 @@ def _copy_pinned(model: TrainedModel, corpus: Entry, folder: Path) -> None:
 
 
 def _recommenders(model_folder: Path) -> list[Path]:
-    return sorted(model_folder.glob(f"{_RECOMMENDERS}/[!.]*/"))
+    """The folders of its recommenders, except outdated ones, which are trained again when needed."""
+    current = []
+    for folder in sorted(model_folder.glob(f"{_RECOMMENDERS}/[!.]*/")):
+        with suppress(OutdatedError):
+            kinds.RECOMMENDER.manifest(folder)
+            current.append(folder)
+    return current

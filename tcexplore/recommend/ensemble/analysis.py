@@ -1,4 +1,4 @@
-"""All that the sources need to know of some texts. Each text is read once, and not kept."""
+"""Turning texts into the matrices that the sources work on. The texts themselves are not kept."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,7 +17,7 @@ from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.recommend.ensemble.ages import age_terms
 
 KINDS_OF_TERM = ("words", "title", "pairs", "concepts", "branches", "ages")
-WAYS_OF_MENTION = ("times", "whole", "title", "early", "length")
+MENTION_MEASURES = ("times", "whole", "title", "early", "length")
 
 LONGEST_TITLE = 400
 _END_OF_TITLE = re.compile(r"[.?!]\s")
@@ -25,11 +25,11 @@ _HASHER = FeatureHasher(2**31 - 1, input_type="string", alternate_sign=False, dt
 
 
 @dataclass(frozen=True)
-class Reading:
+class AnalysedTexts:
     """Matrices with a row a text.
 
-    `terms` counts each of `KINDS_OF_TERM` by its hash. `mentions` describes how each concept is named, in
-    each of `WAYS_OF_MENTION`. `topics` is p(t|d).
+    `terms` counts each of `KINDS_OF_TERM` by its hash. `mentions` has a texts × concepts matrix for each of
+    `MENTION_MEASURES`. `topics` is p(t|d).
     """
 
     terms: dict[str, sparse.csr_array]
@@ -46,16 +46,16 @@ class Reading:
         return type(self)(terms, mentions, self.topics[rows])
 
     @classmethod
-    def joined(cls, parts: Sequence["Reading"]) -> Self:
+    def concatenate(cls, parts: Sequence["AnalysedTexts"]) -> Self:
         return cls(
             {kind: sparse.vstack([part.terms[kind] for part in parts]) for kind in KINDS_OF_TERM},
-            {way: sparse.vstack([part.mentions[way] for part in parts]) for way in WAYS_OF_MENTION},
+            {key: sparse.vstack([part.mentions[key] for part in parts]) for key in MENTION_MEASURES},
             sparse.vstack([part.topics for part in parts]),
         )
 
 
 def stems_of(text: str) -> list[str]:
-    """Hyphens part words here, so that "insulin-induced" counts as insulin."""
+    """The stems of the words, split at hyphens so that "insulin-induced" counts as insulin."""
     return [root for piece in text.split() for root in _stems_of_piece(piece)]
 
 
@@ -76,7 +76,7 @@ def title_end(text: str) -> int:
     return sentence.start() if sentence else min(len(text), LONGEST_TITLE)
 
 
-class Reader:
+class TextAnalyser:
     """`concepts` are the descriptor ids that the columns of mentions stand for."""
 
     def __init__(self, mesh: Mesh, concepts: Sequence[str]) -> None:
@@ -91,7 +91,7 @@ class Reader:
     def column(self, ui: str) -> int:
         return self._column[ui]
 
-    def read(self, texts: Sequence[str], topics: sparse.csr_array) -> Reading:
+    def analyse(self, texts: Sequence[str], topics: sparse.csr_array) -> AnalysedTexts:
         words, mentions = list(map(stems_of, texts)), list(map(self.mentions, texts))
         concepts = [[mention.ui for mention in found] for found in mentions]
         terms = {
@@ -103,14 +103,14 @@ class Reader:
             "ages": hashed(map(age_terms, texts)),
         }
         described = [
-            (row, self._column[ui], *ways)
+            (row, self._column[ui], *measures)
             for row, (text, found) in enumerate(zip(texts, mentions, strict=True))
-            for ui, ways in _describe(text, found)
+            for ui, measures in _describe(text, found)
         ]
-        table = np.array(described, np.float32).reshape(-1, 2 + len(WAYS_OF_MENTION)).T
+        table = np.array(described, np.float32).reshape(-1, 2 + len(MENTION_MEASURES)).T
         cells, shape = tuple(table[:2].astype(np.int32)), (len(texts), len(self._column))
         matrices = (sparse.csr_array((values, cells), shape) for values in table[2:])
-        return Reading(terms, dict(zip(WAYS_OF_MENTION, matrices, strict=True)), topics)
+        return AnalysedTexts(terms, dict(zip(MENTION_MEASURES, matrices, strict=True)), topics)
 
     def _branches(self, ui: str) -> set[str]:
         """The concept's places in the tree, and every place above them."""
@@ -119,15 +119,15 @@ class Reader:
 
 
 def _describe(text: str, mentions: list[Mention]) -> Iterator[tuple[str, list[float]]]:
-    """Each concept with its `WAYS_OF_MENTION`. A whole mention is one that lies inside no longer one."""
+    """Each concept with its `MENTION_MEASURES`. A mention is whole unless it is part of a longer one."""
     title, described, outer = title_end(text), dict[str, list[float]](), (0, 0)
     for start, end, ui in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
         if end > outer[1]:
             outer = (start, end)
         whole = (start, end) == outer
-        ways = described.setdefault(ui, [0, 0, 0, 1 - start / len(text), 0])
-        ways[0] += 1
-        ways[1] += whole
-        ways[2] = max(ways[2], (end <= title) * (1 if whole else 0.5))
-        ways[4] = max(ways[4], end - start)
+        measures = described.setdefault(ui, [0, 0, 0, 1 - start / len(text), 0])
+        measures[0] += 1
+        measures[1] += whole
+        measures[2] = max(measures[2], (end <= title) * (1 if whole else 0.5))
+        measures[4] = max(measures[4], end - start)
     yield from described.items()

@@ -9,11 +9,18 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from tcexplore.model.sparse_products import row_of_each
-from tcexplore.recommend.ensemble.reading import KINDS_OF_TERM, Reading
+from tcexplore.recommend.ensemble.analysis import KINDS_OF_TERM, AnalysedTexts
 
-# The length of each kind's part of a vector.
-FOR_LEARNING = {"words": 1.0, "title": 0.5, "pairs": 0.7, "concepts": 0.5, "branches": 0.5, "ages": 0.2}
-FOR_COMPARING = {"words": 1.0, "title": 0.35, "pairs": 0.5, "concepts": 0.5}
+# The weight of each kind of term in a vector.
+SVM_WEIGHTS = {
+    "words": 1.0,
+    "title": 0.5,
+    "pairs": 0.7,
+    "concepts": 0.5,
+    "branches": 0.5,
+    "ages": 0.2,
+}
+SIMILARITY_WEIGHTS = {"words": 1.0, "title": 0.35, "pairs": 0.5, "concepts": 0.5}
 
 _MAX_TERMS_OF_A_KIND = 400_000
 _IDF_FLOOR = 0.3
@@ -32,7 +39,7 @@ def find(sorted_keys: np.ndarray, keys: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Terms:
+class TfIdf:
     """The terms of at least two training papers. `keys` are sorted; `columns` put the commonest first."""
 
     keys: np.ndarray
@@ -40,9 +47,9 @@ class Terms:
     idf: np.ndarray
 
     @classmethod
-    def learn(cls, reading: Reading) -> Self:
+    def fit(cls, texts: AnalysedTexts) -> Self:
         keys, papers = [], []
-        for kind, counts in reading.terms.items():
+        for kind, counts in texts.terms.items():
             hashes, used_by = np.unique(counts.indices, return_counts=True)
             kept = np.sort(np.argsort(-used_by, kind="stable")[:_MAX_TERMS_OF_A_KIND])
             kept = kept[used_by[kept] > 1]
@@ -50,32 +57,33 @@ class Terms:
             papers.append(used_by[kept])
         used_by = np.concatenate(papers)
         by_use = np.argsort(-used_by, kind="stable")
-        idf = np.log((len(reading) + 1) / (used_by[by_use] + 1)) + _IDF_FLOOR
+        idf = np.log((len(texts) + 1) / (used_by[by_use] + 1)) + _IDF_FLOOR
         return cls(np.concatenate(keys), np.argsort(by_use).astype(np.int32), idf.astype(np.float32))
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def columns_of(self, kind: str, hashes: np.ndarray) -> np.ndarray:
-        """-1 for a term that is not known."""
+        """The column of each hashed term, or -1 for one that is not known."""
         return np.append(self.columns, np.int32(-1))[find(self.keys, _keys(kind, hashes))]
 
-    def parts(self, reading: Reading) -> dict[str, sparse.csr_array]:
+    def transform(self, texts: AnalysedTexts) -> dict[str, sparse.csr_array]:
         """For each kind, texts × terms with rows of unit length."""
         parts = {}
-        for kind, counts in reading.terms.items():
+        for kind, counts in texts.terms.items():
             columns = self.columns_of(kind, counts.indices)
             known = columns >= 0
             weights = (1 + np.log(counts.data[known])) * self.idf[columns[known]]
             cells = (row_of_each(counts)[known], columns[known])
-            parts[kind] = unit_rows(sparse.csr_array((weights, cells), (len(reading), len(self))))
+            parts[kind] = _unit_rows(sparse.csr_array((weights, cells), (len(texts), len(self))))
         return parts
 
 
-def vectors(parts: Mapping[str, sparse.csr_array], lengths: Mapping[str, float]) -> sparse.csr_array:
-    first, *others = (parts[kind] * np.float32(length) for kind, length in lengths.items())
-    return unit_rows(sum(others, first))
+def combine(parts: Mapping[str, sparse.csr_array], weights: Mapping[str, float]) -> sparse.csr_array:
+    """The weighted sum of the parts that `TfIdf.transform` gave, with rows of unit length."""
+    first, *others = (parts[kind] * np.float32(weight) for kind, weight in weights.items())
+    return _unit_rows(sum(others, first))
 
 
-def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+def _unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     return normalize(matrix, copy=False) if matrix.nnz else matrix

@@ -1,7 +1,7 @@
 """A linear SVM for every label, however rare.
 
-Two things set it apart from the paper's SVM. A label learns only from its own papers, from those where it
-is a near miss, and from a few drawn at random, so 20,000 labels take about a minute. And a term's
+Two things set it apart from the paper's SVM. A label learns only from its own papers, from hard negatives,
+and from a few drawn at random, so 20,000 labels take about a minute. And a term's
 weight is penalised less the more the term is correlated with the label, in the spirit of Wang and Manning's
 NB-SVM (2012), so that a rare label comes to rest on the few words that name it.
 """
@@ -20,7 +20,7 @@ from tcexplore.model.sampler.jit import Rows, inlined, kernel, rows_of
 MARGIN_OFFSET = 2.0
 
 _RIDGE = 0.5  # 1 / 2C
-_LEAST_FREEDOM, _FREEDOM_PER_CORRELATION, _BIAS_FREEDOM = 0.2, 10.0, 0.1
+_LEAST_VARIANCE, _VARIANCE_PER_CORRELATION, _BIAS_VARIANCE = 0.2, 10.0, 0.1
 _SMALLEST_WEIGHT = 0.04
 _PASSES, _TOLERANCE, _SAFE_MARGIN = 6, 0.1, 0.15
 _FEWEST_DRAWN, _MOST_DRAWN = 20, 2_000
@@ -28,7 +28,7 @@ _CHUNKS = 64
 
 
 class _Scratch(NamedTuple):
-    """`terms` has a row a term: its weight, then its freedom. Each label leaves it as it found it."""
+    """Buffers reused for each label. `terms` holds each term's weight and that weight's prior variance."""
 
     terms: np.ndarray
     counts: np.ndarray
@@ -46,14 +46,14 @@ def with_bias(vectors: sparse.csr_array) -> sparse.csr_array:
 def learn_weights(
     vectors: sparse.csr_array,
     labels: sparse.csr_array,
-    near_misses: sparse.csr_array,
+    hard_negatives: sparse.csr_array,
     seed: int,
     threads: int,
     progress: Progress,
 ) -> sparse.csr_array:
     """(Terms + 1) × labels, so that `with_bias(vectors) @ weights` is the margin plus `MARGIN_OFFSET`."""
     papers_with = np.bincount(vectors.indices, minlength=vectors.shape[1]).astype(np.float32)
-    learn = partial(_learn_chunk, rows_of(vectors), papers_with, labels.tocsc(), near_misses.tocsc(), seed)
+    learn = partial(_learn_chunk, rows_of(vectors), papers_with, labels.tocsc(), hard_negatives.tocsc(), seed)
     # Each chunk has common labels and rare ones, so they take about as long.
     chunks = [np.arange(first, labels.shape[1], _CHUNKS) for first in range(min(_CHUNKS, labels.shape[1]))]
     learned = []
@@ -68,13 +68,13 @@ def _learn_chunk(
     vectors: Rows,
     papers_with: np.ndarray,
     labels: sparse.csc_array,
-    near_misses: sparse.csc_array,
+    hard_negatives: sparse.csc_array,
     seed: int,
     chunk: np.ndarray,
 ) -> sparse.csr_array:
     n_papers, n_terms = labels.shape[0], len(papers_with)
     scratch = _Scratch(
-        np.tile(np.array([0, _LEAST_FREEDOM], np.float32), (n_terms, 1)),
+        np.tile(np.array([0, _LEAST_VARIANCE], np.float32), (n_terms, 1)),
         np.zeros(n_terms, np.float32),
         np.empty(n_papers, np.float32),
         np.empty(n_papers, np.float32),
@@ -84,11 +84,11 @@ def _learn_chunk(
     random = np.random.default_rng([seed, chunk[0]])
     columns, weights = [], []
     for label in chunk:
-        own, near = (of.indices[of.indptr[label] : of.indptr[label + 1]] for of in (labels, near_misses))
+        own, hard = (of.indices[of.indptr[label] : of.indptr[label + 1]] for of in (labels, hard_negatives))
         kept = 0
         if len(own):
             drawn = random.integers(n_papers, size=_FEWEST_DRAWN + min(len(own), _MOST_DRAWN))
-            papers, firsts = np.unique(np.concatenate([own, near, drawn]), return_index=True)
+            papers, firsts = np.unique(np.concatenate([own, hard, drawn]), return_index=True)
             signs = np.where(firsts < len(own), 1, -1).astype(np.float32)
             kept = _learn_label(vectors, papers_with, papers, signs, random.permutation(len(papers)), scratch)
         columns.append(scratch.columns[:kept].copy())
@@ -109,7 +109,7 @@ def _learn_label(
 ) -> int:
     """Leave the notable weights in `scratch.columns` and `scratch.weights`, and return their number."""
     starts, columns, _ = vectors
-    _set_freedoms(vectors, papers_with, papers, signs, scratch)
+    _set_prior_variances(vectors, papers_with, papers, signs, scratch)
     scratch.columns[0] = len(papers_with)
     scratch.weights[0] = _descend(vectors, papers, signs, order, scratch) + MARGIN_OFFSET
     kept = 1
@@ -120,12 +120,12 @@ def _learn_label(
                 if abs(scratch.terms[term, 0]) > _SMALLEST_WEIGHT:
                     scratch.columns[kept], scratch.weights[kept] = term, scratch.terms[term, 0]
                     kept += 1
-                scratch.terms[term, 0], scratch.terms[term, 1] = 0, _LEAST_FREEDOM
+                scratch.terms[term, 0], scratch.terms[term, 1] = 0, _LEAST_VARIANCE
     return kept
 
 
 @inlined
-def _set_freedoms(
+def _set_prior_variances(
     vectors: Rows, papers_with: np.ndarray, papers: np.ndarray, signs: np.ndarray, scratch: _Scratch
 ) -> None:
     starts, columns, _ = vectors
@@ -144,7 +144,7 @@ def _set_freedoms(
                     share = papers_with[term] / n_papers
                     spread = label_spread * (papers_with[term] * (1 - share) + 2)
                     correlation = abs(scratch.counts[term] - n_own * share) / np.sqrt(spread)
-                    scratch.terms[term, 1] = _LEAST_FREEDOM + _FREEDOM_PER_CORRELATION * correlation
+                    scratch.terms[term, 1] = _LEAST_VARIANCE + _VARIANCE_PER_CORRELATION * correlation
                     scratch.counts[term] = 0
 
 
@@ -177,7 +177,7 @@ def _descend(
             place += 1
             if duals[example] or gradient < 0:
                 if not curvatures[example]:
-                    curvature = np.float32(_RIDGE + _BIAS_FREEDOM)
+                    curvature = np.float32(_RIDGE + _BIAS_VARIANCE)
                     for entry in entries:
                         curvature += terms[columns[entry], 1] * values[entry] * values[entry]
                     curvatures[example] = curvature
@@ -185,7 +185,7 @@ def _descend(
                 duals[example] += change
                 steepest = max(steepest, abs(change) * curvatures[example])
                 step = np.float32(change * signs[example])
-                bias += _BIAS_FREEDOM * float(step)
+                bias += _BIAS_VARIANCE * float(step)
                 for entry in entries:
                     terms[columns[entry], 0] += step * values[entry] * terms[columns[entry], 1]
         if steepest < _TOLERANCE:
