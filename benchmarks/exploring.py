@@ -136,7 +136,7 @@ class Walk:
         self.radio("Colour by year", "Year")
         centre = paper_map(self.model).points[self.chance.randrange(len(self.model.corpus))]
         self.timed("A lasso", lambda: lasso(self.tab, (centre - 60).clip(5), (centre + 60).clip(max=995)))
-        self.tab_link("Suggestions for a selection", "Build a search")
+        self.click("Suggestions for a selection", main.get_by_role("link", name="Build a search"))
         self.click("Adding a heading", self.tab.table("suggested-headings").locator("a.tc-add"))
         self.click("Adding a word", self.tab.table("suggested-words").locator("a.tc-add"))
         self.click("Entry terms", main.get_by_role("switch", name="Entry terms"))

@@ -3,14 +3,12 @@
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.corpus.facts import as_mask
 from tcexplore.explore.headings import (
     heading_name,
     heading_search,
     is_newly_recognised,
     topic_given_heading,
 )
-from tcexplore.explore.selection import Selection
 from tcexplore.ui import session
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.controls import search_box
@@ -29,6 +27,7 @@ from tcexplore.ui.heading_parts import (
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import joined, notice, title
 from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.papers.selecting import Selection
 
 
 def one_heading(view: OpenModel, ui: str) -> None:
@@ -60,7 +59,7 @@ def one_heading(view: OpenModel, ui: str) -> None:
     with right:
         show_related(view, ui)
         if ui in view.corpus.headings.index:
-            show_years(view, Selection(only_heading=ui), as_mask(view.corpus, view.corpus.rows_with([ui])))
+            show_years(view, Selection(only_heading=ui))
     show_heading_papers(view, ui)
 
 

@@ -3,20 +3,19 @@
 import streamlit as st
 
 from tcexplore.base.errors import NotFoundError
-from tcexplore.explore.papers import paper_mixture, papers_like
-from tcexplore.recommend.predicted import indexed_papers
 from tcexplore.ui import session
 from tcexplore.ui.graphs.view import show_text_graph
 from tcexplore.ui.links import link
 from tcexplore.ui.lists import show_mixture, show_papers
 from tcexplore.ui.markup import caption, notice, paragraph, title
 from tcexplore.ui.paper_parts import citation_line, show_assigned_headings
+from tcexplore.workspace.papers.reading import read_paper
 
 view = session.current()
 if not (key := st.query_params.get("paper", "").strip()):
     raise NotFoundError("No paper is chosen. Click one in any list, or search for it on the Overview.")
-row = view.corpus.find(key)
-record = view.corpus.record(row)
+paper = read_paper(view, key)
+record = paper.record
 
 title(record.title or "(no title)", above="Paper", below=citation_line(record))
 if record.is_retracted:
@@ -24,15 +23,14 @@ if record.is_retracted:
 left, right = st.columns([3, 2], gap="large")
 with left:
     paragraph(record.abstract or "This record has no abstract.")
-    show_assigned_headings(record)
-    if record.text and indexed_papers(view.corpus.manifest):
+    show_assigned_headings(paper)
+    if paper.can_recommend:
         caption(link("See the headings recommended for it, and why", "recommend", paper=key))
 with right:
-    show_mixture(view, paper_mixture(view, row), "paper-topics")
+    show_mixture(view, paper.topic_mixture, "paper-topics")
 
-similar = papers_like(view, record.text, 51)
 show_papers(
-    similar[similar.rows != row][:50],
+    paper.similar,
     "similar-papers",
     "Similarity",
     title="Similar papers",

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from tcexplore.corpus.facts import as_mask
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.exploring.filters import selection_bar
@@ -11,22 +10,21 @@ from tcexplore.ui.markup import caption, title
 
 view = session.current()
 title("Trends")
-if found := selection_bar(view, "trends"):
-    selection, papers = found
-    chosen = as_mask(view.corpus, papers.rows)
+if selected := selection_bar(view):
+    selection = selected.selection
     shown = choice("Show", ["Years", "Journals", "Compare two sets"], "trend")
     if shown == "Years":
         counts = bool(selection) and st.toggle(
             "Counts instead of shares", key="year_counts", bind="query-params"
         )
-        show_years(view, selection, chosen, counts=counts)
-        show_movements(view, selection, chosen, "topics")
-        show_movements(view, selection, chosen, "headings")
+        show_years(view, selection, counts=counts)
+        show_movements(view, selection, "topics")
+        show_movements(view, selection, "headings")
         caption(
             "Rises and falls are shares of the chosen papers, clearest first. A heading also rises when it "
             "is new to MeSH, and NLM has indexed mostly by algorithm since 2022."
         )
     elif shown == "Journals":
-        show_journals(view, selection, chosen)
+        show_journals(view, selection)
     else:
-        show_comparison(view, selection, chosen)
+        show_comparison(view, selected)

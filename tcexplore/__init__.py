@@ -22,7 +22,7 @@ _PUBLIC = {
     "model.estimator": ["TopicConceptModel"],
     "explore.topics": ["summarise_topics", "topic_words", "topic_headings"],
     "explore.headings": ["heading_words"],
-    "explore.selection": ["Selection", "select"],
+    "workspace.papers.selecting": ["Selection", "select"],
     "workspace.recommending.recommender": ["Recommender"],
     "evaluate.settings": ["EvaluationSettings"],
     "workspace.evaluating.running": ["run_evaluation"],

@@ -8,8 +8,7 @@ import numpy as np
 
 from tcexplore.base.errors import SettingsError
 from tcexplore.corpus.facts import as_mask, facts
-from tcexplore.corpus.pasted_pmids import find_pmids, pmids_in
-from tcexplore.corpus.stored import Corpus
+from tcexplore.corpus.pasted_pmids import find_pmids
 from tcexplore.corpus.text_search import search_text
 from tcexplore.explore.headings import heading_name
 from tcexplore.explore.paper_map import paper_map
@@ -72,69 +71,26 @@ class Selection:
         return replace(self, **{name: ",".join(kept)})
 
 
-def select(model: TrainedModel, mesh: Mesh, selection: Selection) -> RankedPapers:
-    """Ranked by the words searched for, else by the topics chosen, else newest first."""
-    chosen, scores = _scored(model, mesh, selection)
-    order = scores.get("q", scores.get("with_topic", facts(model.corpus).years))
-    rows = np.flatnonzero(chosen)
-    return RankedPapers.by_score(model.corpus, rows, order[rows].astype(float))
-
-
-def selected(model: TrainedModel, mesh: Mesh, selection: Selection) -> np.ndarray:
-    """For each paper, whether it is chosen."""
-    return _scored(model, mesh, selection)[0]
-
-
-def _scored(
-    model: TrainedModel, mesh: Mesh, selection: Selection
-) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+def ranked_selection(model: TrainedModel, mesh: Mesh, selection: Selection) -> RankedPapers:
     chosen = np.ones(len(model.corpus), bool)
     scores: dict[str, np.ndarray] = {}
     for name, value in selection.parts():
         match = _matches(model, mesh, name, value)
         chosen &= match > 0
         scores[name] = scores.get(name, 0) + match
-    return chosen, scores
+    order = scores.get("q", scores.get("with_topic", facts(model.corpus).years))
+    rows = np.flatnonzero(chosen)
+    return RankedPapers.by_score(model.corpus, rows, order[rows].astype(float))
 
 
 def eligible(model: TrainedModel, selection: Selection) -> np.ndarray:
-    """The papers that could have been chosen. Counting unindexed ones would make every heading fall."""
+    """For each paper, whether it could have been chosen. An unindexed one cannot be, by a heading."""
     possible = np.ones(len(model.corpus), bool)
     if selection.with_heading or selection.only_heading or selection.in_branch:
         possible &= facts(model.corpus).has_headings
     if selection.with_topic:
         possible &= np.diff(model.estimator.document_topic_counts_.indptr) > 0
     return possible
-
-
-def describe_part(corpus: Corpus, mesh: Mesh, labels: Mapping[int, str], name: str, value: str) -> str:
-    """Completes "Papers …"."""
-    match name:
-        case "q":
-            return f"matching {value}" if re.search('["“]', value) else f"matching “{value}”"
-        case "with_topic":
-            return f"in topic {value} ({labels[int(value)]})"
-        case "with_heading":
-            return f"under {heading_name(corpus, mesh, value)}"
-        case "only_heading":
-            return f"indexed with {heading_name(corpus, mesh, value)}"
-        case "in_branch":
-            return f"in the branch {corpus_tree(corpus, mesh).name(value)}"
-        case "in_journal":
-            return f"in {value}"
-        case "in_years":
-            first, last = year_range(value)
-            limits = [f"from {first}" * (first > 1), f"until {last}" * (last < 9999)]
-            return f"of {first}" if first == last else " ".join(filter(None, limits))
-        case "in_area":
-            return "in an area of the map"
-        case "by_search":
-            return "found by a built search"
-    return f"in a list of {len(pmids_in(value)):,}"
-
-
-def describe(corpus: Corpus, mesh: Mesh, labels: Mapping[int, str], selection: Selection) -> str:
-    return ", ".join(describe_part(corpus, mesh, labels, *part) for part in selection.parts())
 
 
 def year_range(text: str) -> tuple[int, int]:

@@ -23,7 +23,7 @@ def shares(papers: np.ndarray, total: np.ndarray) -> pd.DataFrame:
     n = np.maximum(total, 1)
     centre = (papers + _Z**2 / 2) / (n + _Z**2)
     margin = _Z * np.sqrt(papers * (1 - papers / n) + _Z**2 / 4) / (n + _Z**2)
-    interval = {"low": (centre - margin).clip(0), "high": (centre + margin).clip(max=1)}
+    interval = {"low": (centre - margin).clip(0), "high": np.minimum(centre + margin, 1)}
     return pd.DataFrame(
         {"papers": papers, "total": total, "share": papers / n, **interval, "thin": total < THIN}
     )

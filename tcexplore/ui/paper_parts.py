@@ -1,15 +1,15 @@
 """A record's citation and assigned headings."""
 
+from typing import Any
 from urllib.parse import quote
 
-import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.corpus.record import Heading, Record
 from tcexplore.ui.downloads import download_table
 from tcexplore.ui.links import heading_link, outside_link, pubmed_link
 from tcexplore.ui.markup import chips, joined, section
+from tcexplore.workspace.papers.reading import Paper, Record
 
 _AUTHORS_SHOWN = 6
 _INDEXED = ("MeSH headings", "As indexed. A star marks a major topic.")
@@ -31,33 +31,18 @@ def citation_line(record: Record) -> Markup:
     return Markup("<br>").join(filter(None, [authors, source]))
 
 
-def _heading_chip(heading: Heading) -> Markup:
-    name = (
-        heading_link(heading.ui, heading.name)
-        if heading.ui
-        else Markup("{} (not recognised)").format(heading.name)
-    )
-    qualifiers = "".join(f" / {qualifier.name}" for qualifier in heading.qualifiers)
+def _heading_chip(heading: Any) -> Markup:
+    name = heading_link(heading.ui, heading.name) if heading.ui else f"{heading.name} (not recognised)"
+    qualifiers = "".join(f" / {qualifier}" for qualifier in heading.qualifiers)
     chip = Markup('{}<span class="tc-quiet">{}</span>').format(name, qualifiers)
-    return Markup("★ {}").format(chip) if heading.is_major_topic else chip
+    return Markup("★ {}").format(chip) if heading.major else chip
 
 
-def show_assigned_headings(record: Record) -> None:
-    if not record.headings:
+def show_assigned_headings(paper: Paper) -> None:
+    if paper.headings.empty:
         section("MeSH headings", "This record has none.")
         return
-    headings = sorted(record.headings, key=lambda heading: not heading.is_major_topic)
-    rows = [
-        (
-            heading.ui,
-            heading.name,
-            heading.is_major_topic,
-            [qualifier.name for qualifier in heading.qualifiers],
-        )
-        for heading in headings
-    ]
     with st.container(gap="xxsmall"):
-        title, origin = _PREDICTED if record.is_predicted else _INDEXED
-        section(title, origin, chips(map(_heading_chip, headings)))
-        table = pd.DataFrame(rows, columns=["ui", "name", "major", "qualifiers"])
-        download_table(table.assign(predicted=record.is_predicted), "paper-headings")
+        title, origin = _PREDICTED if paper.record.is_predicted else _INDEXED
+        section(title, origin, chips(map(_heading_chip, paper.headings.itertuples())))
+        download_table(paper.headings, "paper-headings")

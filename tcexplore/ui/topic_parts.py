@@ -3,9 +3,7 @@
 import streamlit as st
 
 from tcexplore.base.wording import counted
-from tcexplore.corpus.facts import as_mask
 from tcexplore.explore.papers import NOTABLE_SHARE, papers_of_topic
-from tcexplore.explore.selection import Selection
 from tcexplore.explore.topic_map import topic_neighbours
 from tcexplore.explore.topics import search_topics, topic_headings, topic_words
 from tcexplore.storage.shelf import MAX_NAME_LENGTH
@@ -28,6 +26,7 @@ from tcexplore.ui.markup import errors_as_notices, joined, title
 from tcexplore.ui.tables import bar_column, paged, show_table
 from tcexplore.ui.topic_names import show_unmatched_names
 from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.papers.selecting import Selection
 from tcexplore.workspace.topics.listing import summarise_topics
 from tcexplore.workspace.topics.names import rename_topic, topic_names
 
@@ -122,7 +121,7 @@ def one_topic(view: OpenModel, topic: int) -> None:
             empty="No other topic shares its words or headings.",
         )
     with right:
-        show_years(view, Selection(with_topic=str(topic)), as_mask(view.corpus, papers.rows))
+        show_years(view, Selection(with_topic=str(topic)))
     show_papers(
         papers,
         f"topic-{topic}-papers",

@@ -12,6 +12,7 @@ from tcexplore.explore.headings import heading_search
 from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.workspace.models.opening import OpenModel, shared_model
+from tcexplore.workspace.papers import selecting
 from tcexplore.workspace.topics.listing import automatic_topics
 
 # A page gives up the lock at every file and array call, and by default waits 5 ms to get it back.
@@ -45,23 +46,10 @@ def _fill_caches(entry: Entry) -> None:
         view = shared_model(session.workspace(), entry)
         heading_search(view.corpus, view.mesh).find(automatic_topics(view)["label"].iloc[0])
         importlib.import_module("tcexplore.ui.cloud")
-        _prepare_searching(view)
+        importlib.import_module("tcexplore.ui.exploring.trends")
+        selecting.prepare(view)
         _prepare_graphs(view)
         _prepare_recommending(view)
-
-
-def _prepare_searching(view: OpenModel) -> None:
-    from tcexplore.corpus.facts import facts
-    from tcexplore.corpus.text_index import has_text_index, text_index
-    from tcexplore.explore.enrichment import distinctive
-
-    importlib.import_module("tcexplore.ui.exploring.trends")
-    view.corpus.find(view.corpus.citations([0])["paper"][0])
-    facts(view.corpus).years  # noqa: B018  (cached)
-    facts(view.corpus).journals  # noqa: B018
-    distinctive(view, "topics", facts(view.corpus).has_headings)
-    if has_text_index(view.corpus):
-        text_index(view.corpus).scored(view.vocabulary.words[-1], False)
 
 
 def _prepare_graphs(view: OpenModel) -> None:

@@ -18,14 +18,10 @@ from tcexplore.corpus.facts import as_mask, facts
 from tcexplore.corpus.pasted_pmids import passed_over, pmids_in
 from tcexplore.explore import enrichment, headings, trends
 from tcexplore.explore.network import heading_network
-from tcexplore.explore.selection import (
-    Selection,
-    eligible,
-    select,
-    year_range,
-)
+from tcexplore.explore.selection import eligible, year_range
 from tcexplore.explore.tree import broader_branches, corpus_tree
 from tcexplore.mesh.table import builtin_mesh
+from tcexplore.workspace.papers.selecting import Selection, select
 
 EVERYTHING = np.ones(400, bool)
 

@@ -10,8 +10,8 @@ from support.exploring import BREAST, INFLUENZA, INSULIN, NEOPLASMS, add_model, 
 from support.pages import PageRun
 from tcexplore.corpus.record import PREDICTED, Heading
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs.control import list_jobs
 from tcexplore.workspace.topics.names import rename_topic
-from tcexplore.workspace.untyped_jobs import list_jobs
 
 SELECTION_PAGES = ["papers", "map", "trends", "builder"]
 
@@ -78,6 +78,22 @@ def test_two_subsets_are_compared():
     assert "B: 79 papers of 2000" in page.text
     assert page.html.xpath("//div[h2 = 'Headings commoner in A']//td/a")[0].text == "Influenza, Human"
     assert page.html.xpath("//div[h2 = 'Headings commoner in B']//td/a")[0].text == "Myocardial Infarction"
+
+
+@pytest.mark.parametrize("versus", ["in_years=2000", "in_years=2000-2004"])
+def test_a_count_in_a_comparison_is_the_length_of_the_list_behind_it(versus):
+    page = PageRun("trends", trend="Compare two sets", in_years="2004", versus=versus)
+    counts = page.html.xpath("//div[h2 = 'Headings commoner in B']//tbody/tr[1]/td[position() > 1]//a")
+    assert counts
+    for count in counts:
+        listed = PageRun("papers", **dict(parse_qsl(urlsplit(count.get("href")).query)))
+        assert listed.html.xpath("//b")[0].text == f"{count.text.split()[0]} of 400 papers"
+
+
+def test_the_search_being_built_survives_a_visit_to_the_papers():
+    chosen = {"in_years": "2001", "strategy": "insulin"}
+    there = target(PageRun("builder", **chosen), "List, map and trends")
+    assert target(PageRun("map", **there), "Build a search").items() >= chosen.items()
 
 
 def test_the_builder_says_why_each_known_paper_is_missed():
@@ -168,7 +184,7 @@ def test_users_text_stays_text(own):
 def test_a_read_only_dashboard_searches_but_stores_nothing(own, monkeypatch):
     shutil.rmtree(own.models.find("dated").folder / "paper_map")
     monkeypatch.setenv("TCEXPLORE_READ_ONLY", "1")
-    monkeypatch.setattr("tcexplore.ui.exploring.preparing._INDEXED_ON_THE_SPOT", 0)
+    monkeypatch.setattr("tcexplore.workspace.papers.preparing._INDEXED_ON_THE_SPOT", 0)
     assert "has no map yet" in PageRun("map").text
     page = PageRun("papers", q="her2")
     assert "1 of 400 papers" in page.text

@@ -1,19 +1,22 @@
 """The search as concepts and terms, each with its options and with what it finds."""
 
 from dataclasses import replace
+from typing import Any
 
-import numpy as np
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.base.errors import TcexploreError
-from tcexplore.explore.headings import heading_search
-from tcexplore.mesh.qualifiers import QUALIFIERS
-from tcexplore.search.matching import Matches, ignored_options, offered_subheadings, term_matches
-from tcexplore.search.terms import HeadingTerm, Strategy, Term, TextTerm
-from tcexplore.ui.builder.state import add_links, link_to, term_name
-from tcexplore.ui.links import heading_link, link, link_here
+from tcexplore.ui.builder.terms import add_column, count_columns, link_to, term_link
+from tcexplore.ui.links import link_here
 from tcexplore.ui.markup import joined, notice, section, write
+from tcexplore.ui.tables import Column, table_markup
+from tcexplore.workspace.builder.counting import (
+    CountedSearch,
+    HeadingTerm,
+    Strategy,
+    list_subheadings,
+    look_up_term,
+)
 from tcexplore.workspace.models.opening import OpenModel
 
 _OPTIONS = {
@@ -21,62 +24,43 @@ _OPTIONS = {
     "major": ("Major topic", "Only papers in which it is a main subject"),
     "entry_terms": ("Entry terms", "Also search its name and synonyms in titles and abstracts"),
 }
-_ROW = Markup("<tr><td>{}</td>" + '<td class="tc-numeric">{}</td>' * 3 + "</tr>")
-_HEAD = Markup(
-    '<tr><th>{}</th><th class="tc-numeric">{}</th><th class="tc-numeric">Corpus</th><th></th></tr>'
-)
 
 
-def show_editor(view: OpenModel, matches: Matches, known: np.ndarray) -> None:
-    strategy = matches.strategy
-    hint = joined(
-        [
-            "OR widens a concept; AND starts another, which papers must also meet",
-            link_to("Start afresh", Strategy()),
-        ]
+def show_editor(view: OpenModel, search: CountedSearch) -> None:
+    hint = "OR widens a concept; AND starts another, which papers must also meet"
+    hint = (
+        joined([hint, link_to("Start afresh", Strategy())]) if search.strategy else "Add a heading or a word."
     )
-    concepts = (_concept(view, matches, position, known) for position in range(len(strategy.concepts)))
-    section("Your search", hint if strategy else "Add a heading or a word.", joined(concepts, ""))
-    if ignored := sorted(
-        {option for term in strategy.terms for option in ignored_options(view.corpus, term)}
-    ):
+    section(
+        "Your search", hint, joined((_concept(view, search, at) for at in range(len(search.concepts))), "")
+    )
+    if search.ignored_options:
         notice(
-            f"This corpus does not record {' or '.join(ignored)}, so the counts here leave that option out. "
-            "It is in the query, and PubMed will find fewer papers.",
+            f"This corpus does not record {' or '.join(search.ignored_options)}, so the counts here leave "
+            "that option out. It is in the query, and PubMed will find fewer papers.",
             "warning",
         )
-    _own_term(view, strategy, known)
+    _own_term(view, search)
 
 
-def _concept(view: OpenModel, matches: Matches, position: int, known: np.ndarray) -> Markup:
-    strategy, rows = matches.strategy, []
-    for term in strategy.concepts[position]:
-        name = term_name(view, term)
-        remove = link_to(
-            "×", strategy.changing(position, term, None), Markup('title="Remove {}"').format(name)
-        )
-        if isinstance(term, HeadingTerm):
-            name = Markup("{}<br>{}").format(
-                heading_link(term.ui, name), _options(view, strategy, position, term)
-            )
-        else:
-            name = link(name, "papers", q=f'"{term.phrase}"')
-        rows.append(_ROW.format(name, *_counts(matches.terms[term], known), remove))
-    if len(rows) > 1:
-        rows.append(
-            _ROW.format(Markup("<b>Any of these</b>"), *_counts(matches.concepts[position], known), "")
-        )
-    head = _HEAD.format(
-        f"{'AND concept' if position else 'Concept'} {position + 1}", "Known" * bool(known.any())
-    )
-    return Markup('<div class="tc-concept"><table>{}{}</table></div>').format(head, joined(rows, ""))
+def _concept(view: OpenModel, search: CountedSearch, position: int) -> Markup:
+    def name(row: Any) -> Markup:
+        if isinstance(row.term, HeadingTerm):
+            return Markup("{}<br>{}").format(term_link(row), _options(view, search.strategy, position, row))
+        return term_link(row) if row.term else Markup("<b>Any of these</b>")
+
+    def remove(row: Any) -> Markup | str:
+        title = Markup('title="Remove {}"').format(row.name)
+        return link_to("×", search.strategy.changing(position, row.term, None), title) if row.term else ""
+
+    title = f"{'AND concept' if position else 'Concept'} {position + 1}"
+    columns = [Column(title, name), *count_columns(search), Column("", remove, True)]
+    return Markup('<div class="tc-concept">{}</div>').format(table_markup(search.concepts[position], columns))
 
 
-def _counts(found: np.ndarray, known: np.ndarray) -> tuple[str, str]:
-    return f"{(found & known).sum():,}" if known.any() else "", f"{found.sum():,}"
+def _options(view: OpenModel, strategy: Strategy, position: int, row: Any) -> Markup:
+    term = row.term
 
-
-def _options(view: OpenModel, strategy: Strategy, position: int, term: HeadingTerm) -> Markup:
     def switch(text: str, hint: str, on: bool, changed: HeadingTerm, **changes: object) -> Markup:
         attributes = Markup('class="tc-switch" role="switch" aria-checked="{}" title="{}"').format(
             str(on).lower(), hint
@@ -84,27 +68,23 @@ def _options(view: OpenModel, strategy: Strategy, position: int, term: HeadingTe
         return link_to(text, strategy.changing(position, term, changed), attributes, **changes)
 
     switches = [
-        switch(text, hint, getattr(term, option), replace(term, **{option: not getattr(term, option)}))  # type: ignore[arg-type]
+        switch(text, hint, getattr(term, option), replace(term, **{option: not getattr(term, option)}))
         for option, (text, hint) in _OPTIONS.items()
     ]
     key = f"{position}.{term.ui}"
     is_open = st.query_params.get("subheadings_of") == key
     opener = link_here("Done" if is_open else "Subheadings…", subheadings_of=None if is_open else key)
-    offered = offered_subheadings(view.corpus, view.mesh, term) if is_open else {}
-    for code in offered.keys() if is_open else term.subheadings:
-        codes = tuple(sorted({*term.subheadings} ^ {code}))
-        text = f"/{QUALIFIERS[code]}" + (f" {offered[code]:,}" if offered.get(code) else "")
-        changed = replace(term, subheadings=codes)
-        switches.append(
-            switch(text, "", code in term.subheadings, changed, subheadings_of=key if is_open else None)
-        )
-    if term.subheadings or (descriptor := view.mesh.get(term.ui)) is None or descriptor.subheadings:
+    for one in list_subheadings(view, term).itertuples() if is_open or term.subheadings else []:
+        if (is_on := one.code in term.subheadings) or is_open:
+            text = f"/{one.name}" + f" {one.papers:,}" * bool(is_open and one.papers)
+            changed = replace(term, subheadings=tuple(sorted({*term.subheadings} ^ {one.code})))
+            switches.append(switch(text, "", is_on, changed, subheadings_of=key if is_open else None))
+    if term.subheadings or row.takes_subheadings:
         switches.insert(len(_OPTIONS), Markup('<span class="tc-add">{}</span>').format(opener))
     return joined(switches, "")
 
 
-def _own_term(view: OpenModel, strategy: Strategy, known: np.ndarray) -> None:
-    """What is typed is offered both as text and as the headings that it could mean."""
+def _own_term(view: OpenModel, search: CountedSearch) -> None:
     typed = st.text_input(
         "A term of your own",
         key="own_term",
@@ -113,25 +93,11 @@ def _own_term(view: OpenModel, strategy: Strategy, known: np.ndarray) -> None:
         label_visibility="collapsed",
         bind="query-params",
     ).strip()
-    if not typed:
-        return
-    terms: list[Term] = [
-        HeadingTerm(match.ui) for match in heading_search(view.corpus, view.mesh).find(typed, limit=3)
-    ]
-    try:
-        terms.append(TextTerm.typed(typed))
-    except TcexploreError as error:
-        notice(str(error), "error")
-    rows = (
-        _ROW.format(
-            heading_link(term.ui, term_name(view, term))
-            if isinstance(term, HeadingTerm)
-            else f"{term_name(view, term)} as text",
-            *_counts(term_matches(view.corpus, view.mesh, term), known),
-            add_links(view, strategy, term),
+    if typed:
+        choices = look_up_term(view, search.selection, typed)
+        if choices.problem:
+            notice(choices.problem, "error")
+        name = Column(
+            "", lambda row: term_link(row) + ("" if isinstance(row.term, HeadingTerm) else " as text")
         )
-        for term in terms
-    )
-    write(
-        Markup("<table>{}{}</table>").format(_HEAD.format("", "Known" * bool(known.any())), joined(rows, ""))
-    )
+        write(table_markup(choices.terms, [name, *count_columns(search), add_column(search.strategy)]))

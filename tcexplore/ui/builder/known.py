@@ -1,56 +1,41 @@
-"""The papers that a search should find: giving them, the terms that they suggest, and which are missed."""
+"""The papers that a search should find: giving them, and the terms that they suggest."""
 
 from dataclasses import asdict
-from functools import lru_cache
-from textwrap import shorten
-from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.base.wording import counted
-from tcexplore.corpus.pasted_pmids import find_pmids, passed_over, pmids_in
-from tcexplore.explore.selection import Selection, selected
-from tcexplore.explore.suggestions import suggest_headings, suggest_words
-from tcexplore.explore.trained import TrainedModel
-from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.search.matching import Matches
-from tcexplore.search.terms import Strategy
-from tcexplore.ui.builder.state import add_links
+from tcexplore.base.errors import InputError
+from tcexplore.ui.builder.terms import add_column, count_columns
 from tcexplore.ui.controls import choice
 from tcexplore.ui.links import link
 from tcexplore.ui.lists import HEADING
 from tcexplore.ui.markup import notice
 from tcexplore.ui.tables import Column, paged, show_table
+from tcexplore.workspace.builder.counting import CountedSearch, Strategy
+from tcexplore.workspace.builder.known import read_known_papers
+from tcexplore.workspace.builder.suggesting import suggest_terms
 from tcexplore.workspace.models.opening import OpenModel
 
-# They travel in the address, which servers and browsers limit.
-_MAX_PMIDS = 500
 _ROWS = 10
 _SCOPES = ["All known papers", "Those still missed"]
 _MISTAKE = "known-papers-mistake"
 
 
-def known_papers_form(selection: Selection) -> None:
+def known_papers_form(search: CountedSearch) -> None:
+    selection = search.selection
+
     def use() -> None:
-        pmids = pmids_in(st.session_state["known-papers"])
-        if not 0 < len(pmids) <= _MAX_PMIDS:
-            st.session_state[_MISTAKE] = (
-                f"This text has {counted(len(pmids), 'PMID')}. Give from 1 to {_MAX_PMIDS}: bare numbers, "
-                "PubMed links, or citations that say “PMID”."
-            )
+        try:
+            pasted = read_known_papers(st.session_state["known-papers"])
+        except InputError as error:
+            st.session_state[_MISTAKE] = str(error)
             return
-        if unread := passed_over(st.session_state["known-papers"]):
-            quoted = "; ".join(f"“{shorten(line, 60)}”" for line in unread[:5])
-            st.session_state[_MISTAKE] = (
-                f"{counted(len(unread), 'part')} left out, as not clearly a PMID: {quoted}"
-            )
+        st.session_state[_MISTAKE] = pasted.warning
         st.session_state["q"] = ""
         for name in {*asdict(selection), "page"} - {"q"}:
             st.query_params.pop(name, None)
-        st.query_params["pmids"] = ",".join(pmids)
+        st.query_params["pmids"] = ",".join(pasted.pmids)
 
     label = "Change the list of known papers" if selection.pmids else "Start from papers that you know"
     with st.expander(label, expanded=not selection), st.form("known-papers-form", border=False):
@@ -62,30 +47,19 @@ def known_papers_form(selection: Selection) -> None:
         st.form_submit_button("Use these papers", on_click=use)
     if mistake := st.session_state.pop(_MISTAKE, ""):
         notice(mistake, "error")
-
-
-def note_absent_papers(view: OpenModel, selection: Selection) -> None:
-    present = find_pmids(view.corpus, selection.pmids)
-    if absent := [pmid for pmid in pmids_in(selection.pmids) if pmid not in present]:
+    if absent := search.absent_pmids:
         fetch = link("Fetch them from PubMed", "pubmed", q=" OR ".join(f"{pmid}[pmid]" for pmid in absent))
         message = Markup("Not in this corpus, and so not counted here: {}. {}")
         notice(message.format(", ".join(absent), fetch), "warning")
 
 
-def show_suggestions(view: OpenModel, selection: Selection, matches: Matches, known: np.ndarray) -> None:
-    strategy, already_found = matches.strategy, Strategy()
-    some_missed = (known & matches.found).any() and (known & ~matches.found).any()
-    if some_missed and choice("Suggest terms for", _SCOPES, "suggest_for") == _SCOPES[1]:
-        already_found = strategy
+def show_suggestions(view: OpenModel, search: CountedSearch) -> None:
+    some_missed = 0 < search.known_found < search.known
+    for_missed = some_missed and choice("Suggest terms for", _SCOPES, "suggest_for") == _SCOPES[1]
+    suggested = suggest_terms(view, search.selection, search.strategy if for_missed else Strategy())
     text = Column("Word or phrase", lambda row: link(row.phrase, "papers", q=f'"{row.phrase}"'))
-    counts = [
-        Column("Missed" if already_found else "Known", lambda row: f"{row.known:,}", True),
-        Column("Corpus", lambda row: f"{row.papers:,}", True),
-        Column("", lambda row: add_links(view, strategy, row.term), True),
-    ]
-    kinds: list[tuple[str, Any]] = [("headings", HEADING), ("words", text)]
-    tables = _suggestions(view, view.mesh, selection, already_found)
-    for (kind, first), table in zip(kinds, tables, strict=True):
+    counts = [*count_columns(search, "Missed" if for_missed else "Known"), add_column(search.strategy)]
+    for kind, first, table in [("headings", HEADING, suggested.headings), ("words", text, suggested.words)]:
         shown, pager = paged(len(table), _ROWS, f"{kind}_page")
         show_table(
             table.iloc[shown],
@@ -97,11 +71,3 @@ def show_suggestions(view: OpenModel, selection: Selection, matches: Matches, kn
             pager=pager,
             whole=table.drop(columns="term"),
         )
-
-
-@lru_cache(maxsize=16)
-def _suggestions(
-    model: TrainedModel, mesh: Mesh, selection: Selection, already_found: Strategy
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    known = selected(model, mesh, selection) & ~Matches(model.corpus, mesh, already_found).found
-    return suggest_headings(model, mesh, known), suggest_words(model, mesh, known)

@@ -1,66 +1,45 @@
 """What a search finds, and the search itself, ready to paste into PubMed or Ovid."""
 
-from functools import partial
-
-import numpy as np
 import streamlit as st
 
 from tcexplore.base.errors import TcexploreError
 from tcexplore.base.wording import counted
-from tcexplore.corpus.ncbi.client import DISCLAIMER_ADDRESS
-from tcexplore.corpus.pasted_pmids import pmids_in
-from tcexplore.explore.headings import heading_name
-from tcexplore.explore.selection import Selection
-from tcexplore.search.matching import Matches
-from tcexplore.search.syntax import ovid_lines, pubmed_query
-from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.downloads import download
 from tcexplore.ui.links import link, outside_link, pubmed_search_link
-from tcexplore.ui.markup import caption, figures, joined, notice
+from tcexplore.ui.markup import Tone, caption, figures, joined, notice
+from tcexplore.workspace.builder.counting import CountedSearch
+from tcexplore.workspace.builder.queries import DISCLAIMER_ADDRESS, count_in_pubmed, write_queries
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.pubmed.identity import open_pubmed
 
 _LAST_COUNT = "builder-pubmed-count"
 
 
-def show_output(view: OpenModel, selection: Selection, matches: Matches, known: np.ndarray) -> None:
-    found = (
-        [(f"{(matches.found & known).sum():,} of {known.sum():,}", "known papers found")]
-        if known.any()
-        else []
-    )
-    figures(
-        [
-            *found,
-            (
-                link(f"{matches.found.sum():,}", "papers", by_search=matches.strategy.encode()),
-                "found in this corpus",
-            ),
-        ]
-    )
-    written = (matches.strategy, view.mesh, partial(heading_name, view.corpus, view.mesh))
-    query = pubmed_query(*written)
+def show_output(view: OpenModel, search: CountedSearch) -> None:
+    known = (f"{search.known_found:,} of {search.known:,}", "known papers found")
+    found = (link(f"{search.found:,}", "papers", by_search=search.strategy.encode()), "found in this corpus")
+    figures([known, found] if search.known else [found])
+    queries = write_queries(view, search.strategy)
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
         syntax = choice("Copy it for", ["PubMed", "Ovid MEDLINE"], "syntax")
-        text = query if syntax == "PubMed" else "\n".join(ovid_lines(*written))
+        text = queries.pubmed if syntax == "PubMed" else queries.ovid
         download(lambda: text, "search.txt", "Text file")
     st.code(text, language=None, wrap_lines=True, line_numbers=syntax != "PubMed")
     if syntax != "PubMed":
         caption(
             "Enter the lines in order into an empty search history, or paste them into the search launcher."
         )
-    if any(getattr(term, "subheadings", ()) for term in matches.strategy.terms):
+    if any(getattr(term, "subheadings", ()) for term in search.strategy.terms):
         caption(
             "Under an exploded heading PubMed adds narrower subheadings too. Ovid and the counts here do not."
         )
-    _pubmed_count(" ".join(query.split()), pmids_in(selection.pmids))
+    _pubmed_count(view, " ".join(queries.pubmed.split()), search.selection.pmids)
 
 
-def _pubmed_count(query: str, pmids: list[str]) -> None:
+def _pubmed_count(view: OpenModel, query: str, pmids: str) -> None:
     """Nothing is sent until the button is pressed."""
     if st.button("Count in PubMed", icon=":material/travel_explore:"):
-        st.session_state[_LAST_COUNT] = ((query, pmids), _ask(query, pmids))
+        st.session_state[_LAST_COUNT] = ((query, pmids), _ask(view, query, pmids))
     asked, answer = st.session_state.get(_LAST_COUNT, (None, None))
     if asked == (query, pmids):
         notice(*answer)
@@ -73,18 +52,12 @@ def _pubmed_count(query: str, pmids: list[str]) -> None:
     caption(joined(ways))
 
 
-def _ask(query: str, pmids: list[str]) -> tuple[str, str]:
-    """A message and its tone."""
+def _ask(view: OpenModel, query: str, pmids: str) -> tuple[str, Tone]:
     try:
-        with (
-            st.spinner("Asking PubMed…"),
-            open_pubmed(session.workspace(), patient=False) as pubmed,
-        ):
-            hits = pubmed.search(query)
-            message = f"PubMed finds {counted(hits.count, 'paper')}"
-            if pmids:
-                listed = " OR ".join(f"{pmid}[pmid]" for pmid in pmids)
-                message += f", with {pubmed.count(f'({query}) AND ({listed})'):,} of your {len(pmids):,}"
+        with st.spinner("Asking PubMed…"):
+            hits = count_in_pubmed(view.workspace, query, pmids)
     except TcexploreError as error:
         return str(error), "error"
-    return " ".join([f"{message}.", *hits.warnings]), "warning" if hits.warnings else "success"
+    known = f", with {hits.known_found:,} of your {hits.known:,}" * bool(hits.known)
+    message = " ".join([f"PubMed finds {counted(hits.found, 'paper')}{known}.", *hits.warnings])
+    return message, "warning" if hits.warnings else "success"

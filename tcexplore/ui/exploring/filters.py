@@ -1,31 +1,34 @@
-"""The selection in the address, and the bar that changes it and carries it from page to page."""
+"""The selection in the address, and the bar that changes it."""
 
-from collections.abc import Callable
 from dataclasses import asdict
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.base.errors import NotFoundError, TcexploreError
+from tcexplore.base.errors import TcexploreError
 from tcexplore.base.wording import counted
-from tcexplore.corpus.facts import facts
-from tcexplore.explore.headings import heading_search
-from tcexplore.explore.papers import RankedPapers
-from tcexplore.explore.selection import Selection, describe, describe_part, select, year_range
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.controls import search_box
-from tcexplore.ui.exploring.preparing import text_index_is_ready
-from tcexplore.ui.links import link_here, url
-from tcexplore.ui.markup import joined, notice, write
+from tcexplore.ui.job_panel import show_needed_job
+from tcexplore.ui.links import link, link_here
+from tcexplore.ui.markup import caption, joined, notice, write
+from tcexplore.workspace.jobs.control import Job
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.topics.listing import summarise_topics
+from tcexplore.workspace.papers.preparing import text_index_job
+from tcexplore.workspace.papers.selecting import (
+    SelectedPapers,
+    Selection,
+    add_filter,
+    filter_choices,
+    select_papers,
+)
 
-_PAGES = {"papers": "List", "map": "Map", "trends": "Trends", "builder": "Build a search"}
 _MISTAKE = "filter-mistake"
 _SYNTAX = "Search: words, “a phrase”, trunc*, OR, NOT"
 
 
-def selection_bar(view: OpenModel, page: str) -> tuple[Selection, RankedPapers] | None:
+def selection_bar(view: OpenModel, *, in_builder: bool = False) -> SelectedPapers | None:
     """None while the papers cannot be chosen yet, or at all; the page then says why."""
     with st.container(horizontal=True, gap="xsmall"):
         query = search_box("Search titles and abstracts", _SYNTAX)
@@ -33,26 +36,37 @@ def selection_bar(view: OpenModel, page: str) -> tuple[Selection, RankedPapers] 
         _filters(view, selection)
     if mistake := st.session_state.pop(_MISTAKE, ""):
         notice(mistake, "error")
-    needs_text = selection.reads_text or page == "builder"
-    if (needs_text or page == "papers") and not text_index_is_ready(view, wait=needs_text) and needs_text:
+    if (selection.reads_text or in_builder) and waits_for(text_index_job(view)):
         return None
     try:
-        papers = select(view, view.mesh, selection)
+        selected = select_papers(view, selection)
     except TcexploreError as error:
-        afresh = link_here("Clear the filters", **dict.fromkeys(asdict(selection)))
-        notice(Markup("{} {}").format(error, afresh), "error")
+        notice(Markup("{} {}").format(error, link_to_selection("Clear the filters", Selection())), "error")
         return None
-    carried = selection.parameters() | {"strategy": st.query_params.get("strategy", "")}
-    tabs = {text: url(name, **carried) for name, text in _PAGES.items()}
-    write(_chips(view, selection, len(papers)) + tab_links(tabs, _PAGES[page]))
+    text, page = ("List, map and trends", "papers") if in_builder else ("Build a search", "builder")
+    onward = link(text, page, **selection.parameters(), strategy=st.query_params.get("strategy"))
+    chip = Markup('<span>{}<span class="tc-remove" title="Remove this filter">{}</span></span>')
+    total = counted(selected.total, "paper")
+    write(
+        Markup('<div class="tc-chips tc-filters"><b>{}</b>{}{}</div>').format(
+            f"{selected.count:,} of {total}" if selection else f"All {total}",
+            joined(
+                (chip.format(words, link_to_selection("×", rest)) for words, rest in selected.filters), ""
+            ),
+            onward,
+        )
+    )
     predicted_notice(view)
-    return selection, papers
+    return selected
 
 
-def tab_links(addresses: dict[str, str], current: str) -> Markup:
-    tab = Markup('<a href="{}" data-view="stay" aria-current="{}">{}</a>')
-    tabs = (tab.format(address, str(text == current).lower(), text) for text, address in addresses.items())
-    return Markup('<div class="tc-tabs">{}</div>').format(joined(tabs, ""))
+def waits_for(job: Job[None] | None) -> bool:
+    """Whether there is a job, which is then shown."""
+    if job:
+        show_needed_job(job)
+        if job.status.is_active:
+            caption("This happens only once. The other pages work meanwhile, and this one opens by itself.")
+    return job is not None
 
 
 def link_to_selection(text: str, selection: Selection, **changes: object) -> Markup:
@@ -61,61 +75,27 @@ def link_to_selection(text: str, selection: Selection, **changes: object) -> Mar
     return link_here(text, **parameters, page=None, **changes)
 
 
-def described(view: OpenModel, selection: Selection) -> str:
-    """Completes "Papers …"."""
-    return (
-        describe(view.corpus, view.mesh, summarise_topics(view)["label"].to_dict(), selection)
-        or "of the whole corpus"
-    )
-
-
-def _chips(view: OpenModel, selection: Selection, count: int) -> Markup:
-    labels = summarise_topics(view)["label"].to_dict() if selection.with_topic else {}
-    chips = (
-        Markup('<span>{}<span class="tc-remove" title="Remove this filter">{}</span></span>').format(
-            describe_part(view.corpus, view.mesh, labels, *part),
-            link_to_selection("×", selection.without(*part)),
-        )
-        for part in selection.parts()
-    )
-    total = counted(len(view.corpus), "paper")
-    return Markup('<div class="tc-chips tc-filters"><b>{}</b>{}</div>').format(
-        f"{count:,} of {total}" if selection else f"All {total}", joined(chips, "")
-    )
-
-
 def _filters(view: OpenModel, selection: Selection) -> None:
     """Each control adds its value to the address and empties itself; the chips show what is in force."""
 
-    def options(label: str, name: str, read: Callable[[str], object], width: int) -> dict:
-        def apply() -> None:
-            typed, st.session_state[f"add-{name}"] = st.session_state[f"add-{name}"], None
-            try:
-                if typed and typed.strip():
-                    st.query_params[name] = getattr(selection.adding(name, read(typed)), name)
-                    st.query_params.pop("page", None)
-            except TcexploreError as error:
-                st.session_state[_MISTAKE] = str(error)
+    def apply(name: str) -> None:
+        typed, st.session_state[f"add-{name}"] = st.session_state[f"add-{name}"], None
+        try:
+            if typed and typed.strip():
+                st.query_params[name] = getattr(add_filter(view, selection, name, typed), name)
+                st.query_params.pop("page", None)
+        except TcexploreError as error:
+            st.session_state[_MISTAKE] = str(error)
 
+    def options(label: str, name: str, width: int) -> dict[str, Any]:
         shown = {"label": label, "placeholder": label, "label_visibility": "collapsed", "width": width}
-        return {**shown, "key": f"add-{name}", "on_change": apply}
+        return {**shown, "key": f"add-{name}", "on_change": apply, "args": (name,)}
 
-    def heading(typed: str) -> str:
-        if not (matches := heading_search(view.corpus, view.mesh).find(typed, limit=1)):
-            raise NotFoundError(f"No MeSH heading matches “{typed}”. Try another spelling or a broader term.")
-        return matches[0].ui
-
-    def years(typed: str) -> str:
-        year_range(typed)
-        return typed.strip()
-
-    topics = [f"{topic} {label}" for topic, label in summarise_topics(view)["label"].items()]
-    st.selectbox(
-        options=topics, index=None, **options("Topic", "with_topic", lambda one: one.split()[0], 170)
-    )
-    if len(view.corpus.headings):
-        st.text_input(value=None, **options("MeSH heading", "with_heading", heading, 140))
-    if journals := facts(view.corpus).journals.categories.tolist():
-        st.selectbox(options=journals, index=None, **options("Journal", "in_journal", str, 170))
-    if view.corpus.manifest["years"]:
-        st.text_input(value=None, **options("Years: from-to", "in_years", years, 140))
+    choices = filter_choices(view)
+    st.selectbox(options=choices.topics, index=None, **options("Topic", "with_topic", 170))
+    if choices.has_headings:
+        st.text_input(value=None, **options("MeSH heading", "with_heading", 140))
+    if choices.journals:
+        st.selectbox(options=choices.journals, index=None, **options("Journal", "in_journal", 170))
+    if choices.has_years:
+        st.text_input(value=None, **options("Years: from-to", "in_years", 140))

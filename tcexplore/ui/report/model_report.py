@@ -12,20 +12,22 @@ from tcexplore.base.text import MIN_STEM_COUNT
 from tcexplore.evaluate.paper import CITATION
 from tcexplore.explore.enrichment import Kind, items
 from tcexplore.explore.headings import topic_given_heading
-from tcexplore.explore.paper_map import EXTENT, has_paper_map, paper_map
+from tcexplore.explore.paper_map import EXTENT, has_paper_map
 from tcexplore.explore.papers import NOTABLE_SHARE, papers_of_topic
 from tcexplore.explore.ranking import BY_RELEVANCE
 from tcexplore.explore.topics import ranked_topics, topic_headings
 from tcexplore.explore.trends import FALSE_DISCOVERY_RATE, THIN, Movements, by_year
 from tcexplore.mesh.check_tags import CHECK_TAGS
 from tcexplore.ui.about import describe_training, years_covered
-from tcexplore.ui.drawing.paper_colours import colour_papers, label_regions
+from tcexplore.ui.drawing.labels import short_labels
+from tcexplore.ui.drawing.paper_colours import colour_papers
 from tcexplore.ui.drawing.topic_map import EXPLANATION, draw_topic_map, topic_map_table
 from tcexplore.ui.drawing.years import draw_counts, sparkline
 from tcexplore.ui.report.clouds import heading_clouds
 from tcexplore.ui.report.templates import render
 from tcexplore.workspace.managing.stored import describe_source
 from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.papers.mapping import map_papers
 from tcexplore.workspace.topics.listing import summarise_topics
 
 _HEADINGS, _PAPERS_A_TOPIC, _MOVERS = 36, 3, 8
@@ -44,7 +46,7 @@ def report_html(view: OpenModel) -> str:
         span=years_covered(view.corpus),
         topic_map=draw_topic_map(topic_map_table(view, view.mesh, topics), "#topic-{}".format),
         map_explanation=EXPLANATION,
-        paper_map=_paper_map(view, everything) if has_paper_map(view) else None,
+        paper_map=_paper_map(view) if has_paper_map(view) else None,
         years=None if years.empty else draw_counts(years, lambda year: "#years"),
         movers=[*_movers(view, "topics", everything), *_movers(view, "headings", everything)],
         labels=topics["label"].to_dict(),
@@ -92,16 +94,16 @@ def _movers(view: OpenModel, kind: Kind, among: np.ndarray) -> list[dict[str, An
     ]
 
 
-def _paper_map(view: OpenModel, everything: np.ndarray) -> dict[str, Any]:
-    stored = paper_map(view)
-    shades, colours, _ = colour_papers(view.corpus, stored, everything, "Topic")
+def _paper_map(view: OpenModel) -> dict[str, Any]:
+    stored = map_papers(view)
+    shades, colours, _ = colour_papers(stored)
     image, radius = Image.new("RGB", _MAP_SIZE, "white"), np.clip(250 / len(shades) ** 0.5, 1, 6)
     pen, file = ImageDraw.Draw(image), io.BytesIO()
     for at, shade in zip((stored.points / EXTENT * _MAP_SIZE).tolist(), shades.tolist(), strict=True):
         pen.ellipse([at[0] - radius, at[1] - radius, at[0] + radius, at[1] + radius], colours[shade])
     image.save(file, "PNG")
     labels: list[Any] = []
-    for row in label_regions(stored, summarise_topics(view), everything).itertuples():
+    for row in stored.regions.assign(text=short_labels(stored.regions["label"])).itertuples():
         if all(
             abs(row.x - other.x) > 3.2 * len(row.text + other.text) or abs(row.y - other.y) > 60
             for other in labels

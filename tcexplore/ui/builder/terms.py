@@ -1,21 +1,13 @@
-"""The search being built. It lives in the address, so Back undoes a step and a link shares it."""
+"""Terms as links that change the search. It lives in the address, so Back undoes a step."""
 
-import streamlit as st
+from typing import Any
+
 from markupsafe import Markup
 
-from tcexplore.explore.headings import heading_name
-from tcexplore.search.terms import Strategy, Term, TextTerm
-from tcexplore.ui.links import link_here
+from tcexplore.ui.links import heading_link, link, link_here
 from tcexplore.ui.markup import joined
-from tcexplore.workspace.models.opening import OpenModel
-
-
-def current_strategy() -> Strategy:
-    return Strategy.decode(st.query_params.get("strategy", ""))
-
-
-def term_name(view: OpenModel, term: Term) -> str:
-    return f"“{term.phrase}”" if isinstance(term, TextTerm) else heading_name(view.corpus, view.mesh, term.ui)
+from tcexplore.ui.tables import Column
+from tcexplore.workspace.builder.counting import CountedSearch, HeadingTerm, Strategy, Term
 
 
 def link_to(text: str, strategy: Strategy, attributes: str = "", **changes: object) -> Markup:
@@ -24,12 +16,27 @@ def link_to(text: str, strategy: Strategy, attributes: str = "", **changes: obje
     return anchor.replace(Markup("<a "), Markup("<a {} ").format(attributes), 1)
 
 
-def add_links(view: OpenModel, strategy: Strategy, term: Term) -> Markup:
+def term_link(row: Any) -> Markup:
+    if isinstance(row.term, HeadingTerm):
+        return heading_link(row.term.ui, row.name)
+    return link(row.name, "papers", q=f'"{row.term.phrase}"')
+
+
+def count_columns(search: CountedSearch, known: str = "Known") -> list[Column]:
+    corpus = Column("Corpus", lambda row: f"{row.papers:,}", True)
+    return [Column(known, lambda row: f"{row.known:,}", True), corpus] if search.known else [corpus]
+
+
+def add_column(strategy: Strategy) -> Column:
+    return Column("", lambda row: add_links(strategy, row.term, getattr(row, "name", "")), True)
+
+
+def add_links(strategy: Strategy, term: Term, name: str) -> Markup:
     """A link for each concept that the term could join, and one for a new concept."""
     ui = getattr(term, "ui", None)
     if any(other == term or (ui and getattr(other, "ui", None) == ui) for other in strategy.terms):
         return Markup('<span class="tc-quiet tc-small">added</span>')
-    count, name = len(strategy.concepts), term_name(view, term)
+    count, name = len(strategy.concepts), name if isinstance(term, HeadingTerm) else f"“{term.phrase}”"
     places = {f"OR {number}" if count > 1 else "OR": f"concept {number}" for number in range(1, count + 1)}
     places["AND" if count else "Add"] = "a new concept"
     return joined(

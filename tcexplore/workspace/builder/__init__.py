@@ -1,0 +1,1 @@
+"""Building a search for PubMed or Ovid, and testing it against papers that it should find."""

@@ -1,0 +1,106 @@
+"""What a search and each of its terms find: among the known papers, which are a selection, and in all."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tcexplore.base.cache import remembered
+from tcexplore.base.errors import InputError
+from tcexplore.corpus.pasted_pmids import find_pmids, pmids_in
+from tcexplore.explore.headings import heading_name, heading_search
+from tcexplore.mesh.qualifiers import QUALIFIERS
+from tcexplore.search.matching import Matches, ignored_options, offered_subheadings, term_matches
+from tcexplore.search.terms import HeadingTerm, Strategy, Term, TextTerm
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.papers.selecting import Selection, selection_mask
+
+__all__ = ["HeadingTerm", "Strategy", "Term", "TextTerm"]
+
+
+@dataclass(frozen=True)
+class CountedSearch:
+    """It finds `found` papers, and `known_found` of the `known`. `absent_pmids` are not in the corpus.
+
+    Each concept is a table of `term`, `name`, `known`, `papers` and `takes_subheadings`. One of several terms
+    ends with a row for any of them, whose `term` is None. The counts leave out the `ignored_options`.
+    """
+
+    selection: Selection
+    strategy: Strategy
+    found: int
+    known: int
+    known_found: int
+    concepts: list[pd.DataFrame]
+    ignored_options: list[str]
+    absent_pmids: list[str]
+
+
+@dataclass(frozen=True)
+class TermChoices:
+    """`terms` is like a concept of `CountedSearch`. `problem` says why the text is no term as it stands."""
+
+    terms: pd.DataFrame
+    problem: str
+
+
+def count_search(model: OpenModel, selection: Selection, strategy: Strategy) -> CountedSearch:
+    known, matches = known_mask(model, selection), strategy_matches(model, strategy)
+    concepts = []
+    for terms, either in zip(strategy.concepts, matches.concepts, strict=True):
+        rows: list[tuple[Term | None, np.ndarray]] = [(term, matches.terms[term]) for term in terms]
+        concepts.append(_counted(model, known, [*rows, (None, either)] if len(rows) > 1 else rows))
+    ignored = sorted({option for term in strategy.terms for option in ignored_options(model.corpus, term)})
+    present = find_pmids(model.corpus, selection.pmids)
+    absent = [pmid for pmid in pmids_in(selection.pmids) if pmid not in present]
+    found, given, both = (int(mask.sum()) for mask in (matches.found, known, matches.found & known))
+    return CountedSearch(selection, strategy, found, given, both, concepts, ignored, absent)
+
+
+def look_up_term(model: OpenModel, selection: Selection, typed: str) -> TermChoices:
+    """The headings that `typed` could mean, and then itself as text."""
+    headings = heading_search(model.corpus, model.mesh).find(typed, limit=3)
+    terms: list[Term] = [HeadingTerm(heading.ui) for heading in headings]
+    problem = ""
+    try:
+        terms.append(TextTerm.typed(typed))
+    except InputError as error:
+        problem = str(error)
+    rows = ((term, term_matches(model.corpus, model.mesh, term)) for term in terms)
+    return TermChoices(_counted(model, known_mask(model, selection), rows), problem)
+
+
+def list_subheadings(model: OpenModel, term: HeadingTerm) -> pd.DataFrame:
+    """`code`, `name` and `papers` of those that the heading can take; commonest first."""
+    counts = offered_subheadings(model.corpus, model.mesh, term)
+    rows = [(code, QUALIFIERS[code], papers) for code, papers in counts.items()]
+    return pd.DataFrame(rows, columns=["code", "name", "papers"])
+
+
+def known_mask(model: OpenModel, selection: Selection) -> np.ndarray:
+    """For each paper, whether it is known. With nothing selected, none is."""
+    return selection_mask(model, selection) if selection else np.zeros(len(model.corpus), bool)
+
+
+@remembered(at_most=2)
+def strategy_matches(model: OpenModel, strategy: Strategy) -> Matches:
+    return Matches(model.corpus, model.mesh, strategy)
+
+
+def term_name(model: OpenModel, term: Term) -> str:
+    return (
+        f"“{term.phrase}”" if isinstance(term, TextTerm) else heading_name(model.corpus, model.mesh, term.ui)
+    )
+
+
+def _counted(
+    model: OpenModel, known: np.ndarray, terms: Iterable[tuple[Term | None, np.ndarray]]
+) -> pd.DataFrame:
+    rows = []
+    for term, found in terms:
+        name, descriptor = term and term_name(model, term), model.mesh.get(getattr(term, "ui", ""))
+        rows.append(
+            (term, name, (found & known).sum(), found.sum(), not descriptor or bool(descriptor.subheadings))
+        )
+    return pd.DataFrame(rows, columns=["term", "name", "known", "papers", "takes_subheadings"])

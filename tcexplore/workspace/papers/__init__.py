@@ -1,0 +1,1 @@
+"""Selecting papers, and seeing them as a list, a map or trends."""

@@ -1,0 +1,48 @@
+"""Keeping a selection: as a file, or as a corpus of its own."""
+
+import io
+from dataclasses import dataclass
+
+from tcexplore.base.progress import Progress
+from tcexplore.corpus.exports import export_corpus
+from tcexplore.workspace.corpora.opening import check_new_corpus_name
+from tcexplore.workspace.corpora.subsets import store_rows
+from tcexplore.workspace.home import VersionId, Workspace
+from tcexplore.workspace.jobs.control import Job, jobs_to_show, list_jobs, start_job
+from tcexplore.workspace.jobs.requests import Request
+from tcexplore.workspace.models.opening import OpenModel, open_model
+from tcexplore.workspace.papers.selecting import Selection, select, select_papers
+
+
+@dataclass(frozen=True)
+class SaveSelection(Request[VersionId]):
+    model: VersionId
+    selection: Selection
+    name: str
+
+    def title(self, workspace: Workspace) -> str:
+        return f"Saving “{self.name}”"
+
+    def run(self, workspace: Workspace, progress: Progress) -> VersionId:
+        model = open_model(workspace, workspace.models.get(self.model))
+        rows = select(model, model.mesh, self.selection).rows
+        description = select_papers(model, self.selection).description
+        return store_rows(workspace, model.corpus_entry, self.name, rows, description, progress).version_id
+
+
+def save_selection(model: OpenModel, selection: Selection, name: str) -> Job[VersionId]:
+    """The job that stores these papers as a new corpus."""
+    name = check_new_corpus_name(model.workspace, name)
+    return start_job(model.workspace, SaveSelection(model.entry.version_id, selection, name))
+
+
+def saving_jobs(model: OpenModel) -> list[Job[VersionId]]:
+    jobs = list_jobs(model.workspace, SaveSelection)
+    return jobs_to_show([job for job in jobs if job.uses[0].id == model.entry.id])
+
+
+def export_selection(model: OpenModel, selection: Selection, file_format: str) -> bytes:
+    """The whole records in the order of the list, as "ris", "csv" or "jsonl"."""
+    rows = select(model, model.mesh, selection).rows
+    export_corpus(model.corpus, file_format, file := io.BytesIO(), rows=rows)
+    return file.getvalue()

@@ -1,0 +1,46 @@
+"""The list of a selection's papers, and what sets them apart from the rest."""
+
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+import pandas as pd
+
+from tcexplore.corpus.text_search import excerpt, matches_in
+from tcexplore.explore.enrichment import distinctive
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.papers.selecting import (
+    RankedPapers,
+    Selection,
+    select,
+    selection_mask,
+    with_topic_labels,
+)
+
+
+@dataclass(frozen=True)
+class PaperList:
+    """`page` is part of `papers` as a table. `headings` and `topics` are as `enrichment.distinctive` gives.
+
+    After a search, `page` has `title_parts` and `excerpt_parts`: text cut so that every second part matches.
+    """
+
+    papers: RankedPapers
+    page: pd.DataFrame
+    headings: pd.DataFrame
+    topics: pd.DataFrame
+
+
+def list_papers(model: OpenModel, selection: Selection, shown: slice) -> PaperList:
+    papers, chosen = select(model, model.mesh, selection), selection_mask(model, selection)
+    page = papers[shown].table()
+    if query := selection.q:
+        abstracts = model.corpus.take(papers.rows[shown], ["abstract"])["abstract"].to_pylist()
+        page["title_parts"] = [_cut_at_matches(title, query) for title in page["title"]]
+        page["excerpt_parts"] = [_cut_at_matches(excerpt(abstract, query), query) for abstract in abstracts]
+    topics = with_topic_labels(model, distinctive(model, "topics", chosen))
+    return PaperList(papers, page, distinctive(model, "headings", chosen), topics)
+
+
+def _cut_at_matches(text: str, query: str) -> list[str]:
+    cuts = [0, *chain.from_iterable(matches_in(text, query)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]

@@ -1,0 +1,94 @@
+"""The use cases on a selection of papers, and of the search builder."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from support.exploring import BREAST, NEOPLASMS, THEME_ROWS, dated_home, dated_model, topic_of
+from tcexplore.base.errors import SettingsError
+from tcexplore.base.progress import no_progress
+from tcexplore.workspace.builder.counting import Strategy, count_search
+from tcexplore.workspace.builder.known import known_papers_grid, known_papers_table
+from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs import control
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.papers import preparing
+from tcexplore.workspace.papers.comparing import compare_sets
+from tcexplore.workspace.papers.keeping import export_selection, save_selection
+from tcexplore.workspace.papers.mapping import map_papers, papers_on_map
+from tcexplore.workspace.papers.reading import read_paper
+from tcexplore.workspace.papers.selecting import Selection
+
+VIRUS = Selection(in_journal="Journal of virus")
+
+
+@pytest.fixture
+def model(home, monkeypatch):
+    """In a workspace of its own, where a job waits for the test to run its request."""
+    monkeypatch.setattr(control, "_start_worker", lambda folder: None)
+    workspace = Workspace(shutil.copytree(dated_home(), home))
+    return open_model(workspace, workspace.models.find("dated"))
+
+
+def test_a_selection_is_saved_though_its_corpus_and_model_are_renamed_meanwhile(model):
+    workspace = model.workspace
+    with pytest.raises(SettingsError, match="already exists"):
+        save_selection(model, VIRUS, "Dated")
+    job = save_selection(model, VIRUS, "flu")
+    workspace.corpora.rename(model.corpus_entry, "other papers")
+    workspace.models.rename(model.entry, "other model")
+    saved = open_corpus(workspace.corpora.get(job.request.run(workspace, no_progress)))
+    assert [record.journal for record in saved] == ["Journal of virus"] * 100
+    assert saved.manifest["sources"][0]["description"] == "in Journal of virus"
+
+
+def test_a_text_index_is_made_by_one_job(model, monkeypatch):
+    monkeypatch.setattr(preparing, "_INDEXED_ON_THE_SPOT", 0)
+    job = preparing.text_index_job(model)
+    assert preparing.text_index_job(model).id == job.id
+    job.request.run(model.workspace, no_progress)
+    assert preparing.text_index_job(model) is None
+
+
+def test_an_export_has_the_selected_papers():
+    assert export_selection(dated_model(), VIRUS, "ris").count(b"TY  - JOUR") == 100
+
+
+def test_a_paper_is_like_others_of_its_theme_and_not_like_itself():
+    paper = read_paper(dated_model(), "1001")
+    assert set(paper.similar.rows) <= THEME_ROWS["diabetes"] - {1}
+    assert len(paper.similar) == 50
+    assert paper.topic_mixture.argmax() + 1 == topic_of("insulin")
+    assert paper.headings["major"].is_monotonic_decreasing
+
+
+def test_the_map_groups_and_labels_only_what_is_selected():
+    mapped = map_papers(dated_model(), VIRUS, "Journal")
+    assert mapped.group_names == ["Journal of virus"]
+    assert set(np.flatnonzero(mapped.groups)) == THEME_ROWS["virus"]
+    assert mapped.regions["topic"].tolist() == [topic_of("influenza")]
+    assert map_papers(dated_model(), VIRUS, "Year").group_names == ["2000", "2001", "2002", "2003", "2004"]
+    assert papers_on_map(dated_model(), np.array([-1, 3, 400]))["paper"].tolist() == ["1003"]
+
+
+def test_papers_in_both_sets_count_in_the_first():
+    compared = compare_sets(dated_model(), VIRUS, Selection(in_years="2004"))
+    assert (compared.papers_in_a, compared.papers_in_b, compared.shared) == (100, 45, 35)
+    top = compared.commoner["headings"][0].iloc[0]
+    assert (top["name"], top["share"], top["other_share"]) == ("Influenza, Human", 1, 0)
+    assert not compare_sets(dated_model(), VIRUS, VIRUS).commoner
+
+
+def test_the_grid_and_its_download_agree_with_the_counts():
+    known, strategy = Selection(pmids="1000,1004,1008,77"), Strategy.decode(f"{BREAST}.x,her2")
+    search = count_search(dated_model(), known, strategy)
+    assert (search.known_found, search.known, search.absent_pmids) == (1, 3, ["77"])
+    assert search.concepts[0][["known", "papers"]].to_numpy().tolist() == [[1, 98], [1, 1], [1, 98]]
+    papers = known_papers_grid(dated_model(), search, slice(3)).papers.set_index("paper")
+    assert papers["missed_by"].tolist() == ["concept 1", "concept 1", ""]
+    assert papers.at["1008", "headings"] == {NEOPLASMS: "Neoplasms"}
+    table = known_papers_table(dated_model(), search, 3).set_index("paper").sort_index()
+    marks = table[["found", "Concept 1: “her2”", "Neoplasms"]].to_numpy().tolist()
+    assert marks == [[1, 1, 0], [0, 0, 0], [0, 0, 1]]
