@@ -24,7 +24,7 @@ _PUBLIC = {
     "explore.headings": ["heading_words"],
     "workspace.papers.selecting": ["Selection", "select"],
     "workspace.recommending.recommender": ["Recommender"],
-    "evaluate.settings": ["EvaluationSettings"],
+    "workspace.evaluating.settings": ["EvaluationSettings"],
     "workspace.evaluating.running": ["run_evaluation"],
     "workspace.evaluating.runs": ["open_run"],
     "cluster": ["connect"],

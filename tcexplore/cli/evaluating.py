@@ -1,13 +1,10 @@
 """`tcexplore evaluate`, `tcexplore evaluations` and `tcexplore diagnose`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tcexplore.base.parallel import Runner
 from tcexplore.cli.terminal import (
     AsJson,
     CorpusName,
@@ -15,16 +12,20 @@ from tcexplore.cli.terminal import (
     Scheduler,
     clustered,
     note,
+    opened_model,
     print_json,
     shown_progress,
 )
-from tcexplore.evaluate.parallel import on_threads
-from tcexplore.evaluate.settings import EvaluationSettings, SplitBy, whole_numbers
-from tcexplore.recommend.registry import METHODS, Labels
+from tcexplore.workspace.evaluating.settings import (
+    METHODS,
+    EvaluationSettings,
+    Labels,
+    SplitBy,
+    whole_numbers,
+)
 
 if TYPE_CHECKING:
-    from tcexplore.evaluate.results import MethodResult
-    from tcexplore.workspace.evaluating.runs import Run
+    from tcexplore.workspace.evaluating.runs import MethodResult, Run
 
 commands = typer.Typer()
 _DEFAULTS = EvaluationSettings()
@@ -82,13 +83,14 @@ def evaluate(
     from tcexplore.workspace.home import Workspace
 
     workspace = Workspace()
-    with _runner(threads, scheduler) as runner, shown_progress() as progress:
+    with clustered(scheduler) as cluster, shown_progress() as progress:
         entry = run_evaluation(
             workspace,
             corpus,
             settings,
             name=name,
-            runner=runner,
+            threads=threads,
+            runner=cluster.run if cluster else None,
             progress=progress,
             on_result=_announce,
         )
@@ -111,29 +113,28 @@ def stored_evaluations(
 ) -> None:
     """List the stored evaluations, or show one again."""
     from tcexplore.workspace.evaluating.running import finish_evaluation
-    from tcexplore.workspace.evaluating.runs import evaluations, newest_first, open_run
+    from tcexplore.workspace.evaluating.runs import delete_run, find_run, list_runs, open_run
     from tcexplore.workspace.home import Workspace
 
     workspace = Workspace()
-    shelf = evaluations(workspace)
     if run is not None and delete:
-        shelf.delete(entry := shelf.find(run))
+        delete_run(workspace, entry := find_run(workspace, run))
         typer.echo(f"Deleted “{entry.name}”.")
     elif run is not None:
+        entry = find_run(workspace, run)
         if finish:
-            with _runner(None, scheduler) as runner, shown_progress() as progress:
+            with clustered(scheduler) as cluster, shown_progress() as progress:
+                runner = cluster.run if cluster else None
                 finish_evaluation(
-                    workspace, shelf.find(run), runner=runner, progress=progress, on_result=_announce
+                    open_run(workspace, entry), runner=runner, progress=progress, on_result=_announce
                 )
-        _report(open_run(workspace, shelf.find(run)), record, as_json)
+        _report(open_run(workspace, entry), record, as_json)
     elif delete or finish or record:
         raise typer.BadParameter("Name the run.", param_hint="RUN")
     elif as_json:
-        print_json([{"id": entry.id, "name": entry.name} for entry in newest_first(workspace)])
+        print_json([{"id": entry.id, "name": entry.name} for entry in list_runs(workspace)])
     else:
-        typer.echo(
-            "\n".join(entry.name for entry in newest_first(workspace)) or "No evaluation is stored yet."
-        )
+        typer.echo("\n".join(entry.name for entry in list_runs(workspace)) or "No evaluation is stored yet.")
 
 
 @commands.command()
@@ -154,28 +155,18 @@ def diagnose(
     counts = () if topics is None else whole_numbers(topics, "--topics")
 
     from tcexplore.cli.evaluation_reports import diagnosis_json, diagnosis_text
-    from tcexplore.workspace.diagnosing import trials as diagnostics
-    from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.models.opening import open_model
-    from tcexplore.workspace.training.models import find_model
+    from tcexplore.workspace.diagnosing import findings, trials
 
-    workspace = Workspace()
-    with _runner(threads, scheduler) as runner, shown_progress() as progress:
-        entry = find_model(workspace, model, progress)
-        trained = open_model(workspace, entry)
-        wanted = {*counts, trained.n_topics} if counts or held_out else set()
-        diagnostics.diagnose(workspace, entry, [*wanted], seeds, runner=runner, progress=progress)
-    findings = diagnosis_json(trained, diagnostics.stored_diagnostics(workspace, entry))
+    opened = opened_model(model)[1]
+    wanted = [*{*counts, opened.n_topics}] if counts or held_out else []
+    with clustered(scheduler) as cluster, shown_progress() as progress:
+        runner = cluster.run if cluster else None
+        trials.diagnose(opened, wanted, seeds, threads=threads, runner=runner, progress=progress)
+    found = findings.model_diagnostics(opened)
     if as_json:
-        print_json(findings)
+        print_json(diagnosis_json(found))
     else:
-        typer.echo(diagnosis_text(findings))
-
-
-@contextmanager
-def _runner(threads: int | None, scheduler: str | None) -> Iterator[Runner]:
-    with clustered(scheduler) as cluster:
-        yield cluster.run if cluster else on_threads(threads)
+        typer.echo(diagnosis_text(found))
 
 
 def _announce(result: "MethodResult") -> None:
@@ -184,8 +175,7 @@ def _announce(result: "MethodResult") -> None:
 
 def _report(run: "Run", record: Path | None, as_json: bool) -> None:
     from tcexplore.cli.evaluation_reports import run_json, run_text
-    from tcexplore.storage.files import replacing
-    from tcexplore.workspace.evaluating.methods_record import methods_record
+    from tcexplore.workspace.evaluating.methods_record import save_methods_record
 
     for caveat in run.caveats:
         note(caveat)
@@ -198,5 +188,4 @@ def _report(run: "Run", record: Path | None, as_json: bool) -> None:
     else:
         typer.echo(run_text(run))
     if record:
-        with replacing(record) as draft:
-            draft.write_text(methods_record(run), encoding="utf-8")
+        save_methods_record(run, record)

@@ -6,36 +6,33 @@ import pandas as pd
 
 from tcexplore.base.metrics import MEASURES
 from tcexplore.cli.terminal import json_rows
-from tcexplore.evaluate.diagnostics import advise_on_topics, suggest_topics
-from tcexplore.evaluate.folds import RANKED
-from tcexplore.evaluate.results import AnswerKey, MethodResult, describe_rule, summarise
-from tcexplore.evaluate.topic_quality import topic_quality
-from tcexplore.explore.trained import TrainedModel
-from tcexplore.mesh.vocabulary import mesh_years
-from tcexplore.workspace.diagnosing.trials import Diagnostics
-from tcexplore.workspace.evaluating.methods_record import describe_split
-from tcexplore.workspace.evaluating.runs import Run
+from tcexplore.workspace.diagnosing.findings import Diagnostics
+from tcexplore.workspace.evaluating.details import method_details
+from tcexplore.workspace.evaluating.runs import MethodResult, Run
+from tcexplore.workspace.evaluating.scores import score_runs
 
 
 def run_json(run: Run) -> dict[str, Any]:
-    facts = ("settings", "papers", "left_out", "test_from")
     return {
         "name": run.entry.name,
-        **{fact: run.manifest[fact] for fact in facts},
-        **mesh_years(run.manifest),
+        "settings": run.settings.as_json(),
+        "papers": run.papers,
+        "left_out": run.left_out,
+        "test_from": run.test_from,
+        **run.mesh_years,
         "labels": len(run.key.labels),
         "mean_labels": run.key.mean_labels(),
-        "methods": {result.name: _method_json(result, run.key) for result in run.results},
+        "methods": {result.name: _method_json(run, result) for result in run.results},
     }
 
 
-def _method_json(result: MethodResult, key: AnswerKey) -> dict[str, Any]:
+def _method_json(run: Run, result: MethodResult) -> dict[str, Any]:
     return {
         "title": result.title,
         **_scores_json(result, check_tags=True),
         "best_cutoff": result.best_cutoff,
         "without_check_tags": _scores_json(result, check_tags=False),
-        "by_frequency": json_rows(key.by_frequency(result.ranking[:, : result.best_cutoff])),
+        "by_frequency": json_rows(method_details(run, result).by_frequency()),
         "choices": result.choices,
         "limits": result.limits,
         "seconds": round(result.seconds, 2),
@@ -43,18 +40,17 @@ def _method_json(result: MethodResult, key: AnswerKey) -> dict[str, Any]:
 
 
 def _scores_json(result: MethodResult, check_tags: bool) -> dict[str, Any]:
-    means, fields = result.means(check_tags), [*MEASURES, "f2_low", "f2_high"]
-    decided = means[means["rule"] != RANKED].set_index("rule")[[*fields, "recommended"]]
-    curve = result.curve(check_tags)[fields]
-    return {**curve.to_dict("list"), "thresholds": decided.to_dict("index")}
+    fields = [*MEASURES, "f2_low", "f2_high"]
+    thresholds = result.thresholds(check_tags)[[*fields, "recommended"]].to_dict("index")
+    return {**result.curve(check_tags)[fields].to_dict("list"), "thresholds": thresholds}
 
 
 def run_text(run: Run) -> str:
-    summary = summarise(run.results)
+    summary = score_runs([run]).summary
     table = pd.DataFrame(
         {
             "Method": summary["method"],
-            "Gives": list(map(describe_rule, summary.itertuples())),
+            "Gives": summary["gives"],
             "F2": summary["f2"],
             "Across folds": [f"{row.f2_low:.3f}–{row.f2_high:.3f}" for row in summary.itertuples()],
             "Recall": summary["recall"],
@@ -63,54 +59,43 @@ def run_text(run: Run) -> str:
         }
     )
     return (
-        f"{run.manifest['papers']:,} papers, {len(run.key.labels):,} {run.settings.labels} "
-        f"({run.key.mean_labels():.1f} a paper), {describe_split(run)}.\n\n{_as_text(table)}"
+        f"{run.papers:,} papers, {len(run.key.labels):,} {run.settings.labels} "
+        f"({run.key.mean_labels():.1f} a paper), {run.protocol}.\n\n{_as_text(table)}"
     )
 
 
-def diagnosis_json(model: TrainedModel, stored: Diagnostics) -> dict[str, Any]:
-    topics = topic_quality(model.estimator.word_given_topic_, model.word_papers)
-    trace = pd.DataFrame(model.estimator.log_likelihood_trace_, columns=["sweep", "log_likelihood_per_token"])
-    sweep, stability = json_rows(stored.sweep), None
-    if not stored.stability.empty:
-        topics["stability"] = stored.stability.mean(axis=1)
-        stability = {
-            "seeds": stored.stability.columns.tolist(),
-            "mean": float(topics["stability"].mean()),
-            "recurring": stored.recurring,
-        }
+def diagnosis_json(found: Diagnostics) -> dict[str, Any]:
+    stability = None
+    if found.recurring is not None:
+        seeds, mean = found.stability.columns.tolist(), float(found.topics["stability"].mean())
+        stability = {"seeds": seeds, "mean": mean, "recurring": found.recurring}
     return {
-        "trace": json_rows(trace.astype({"sweep": int})),
-        "coherence": float(topics["coherence"].mean()),
-        "exclusivity": float(topics["exclusivity"].mean()),
-        "perplexity": stored.perplexity(model.n_topics),
+        "trace": json_rows(found.trace),
+        "coherence": float(found.topics["coherence"].mean()),
+        "exclusivity": float(found.topics["exclusivity"].mean()),
+        "perplexity": found.perplexity,
         "stability": stability,
-        "sweep": sweep,
-        "suggested_topics": suggest_topics(stored.sweep) if len(sweep) > 1 else None,
-        "topics": json_rows(topics.reset_index()),
+        "sweep": json_rows(found.sweep),
+        "suggested_topics": found.suggested_topics,
+        "topics": json_rows(found.topics.drop(columns="words")),
     }
 
 
-def diagnosis_text(findings: dict[str, Any]) -> str:
-    last, perplexity, stability = findings["trace"][-1], findings["perplexity"], findings["stability"]
+def diagnosis_text(found: Diagnostics) -> str:
+    (sweeps, fit), topics, perplexity = found.trace.iloc[-1], found.topics, found.perplexity
     lines = [
-        f"Log-likelihood per word: {last['log_likelihood_per_token']:.3f} after {last['sweep']:,} sweeps",
-        f"Mean coherence (NPMI): {findings['coherence']:.3f}",
-        f"Mean exclusivity: {findings['exclusivity']:.3f}",
+        f"Log-likelihood per word: {fit:.3f} after {sweeps:,.0f} sweeps",
+        f"Mean coherence (NPMI): {topics['coherence'].mean():.3f}",
+        f"Mean exclusivity: {topics['exclusivity'].mean():.3f}",
         "Held-out perplexity: " + (f"{perplexity:,.1f}" if perplexity else "not measured; add --held-out"),
-        f"Stability: mean cosine {stability['mean']:.3f}; {stability['recurring']:,} of "
-        f"{len(findings['topics']):,} topics recur under other seeds"
-        if stability
-        else "Stability: not measured; add --seeds 2",
+        "Stability: not measured; add --seeds 2"
+        if found.recurring is None
+        else f"Stability: mean cosine {topics['stability'].mean():.3f}; {found.recurring:,} of "
+        f"{len(topics):,} topics recur under other seeds",
     ]
-    if findings["suggested_topics"]:
-        sweep = pd.DataFrame(findings["sweep"])[["topics", "perplexity", "coherence", "exclusivity", "f2"]]
-        lines += [
-            "",
-            _as_text(sweep.dropna(axis=1).rename(columns=str.capitalize)),
-            "",
-            advise_on_topics(sweep),
-        ]
+    if found.suggested_topics:
+        sweep = found.sweep[["topics", "perplexity", "coherence", "exclusivity", "f2"]].dropna(axis=1)
+        lines += ["", _as_text(sweep.rename(columns=str.capitalize)), "", found.advice]
     return "\n".join(lines)
 
 

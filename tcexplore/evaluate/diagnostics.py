@@ -81,12 +81,6 @@ def suggest_topics(sweep: pd.DataFrame) -> int:
     return int(sweep["topics"][merit >= (1 - _NEARLY_BEST) * merit.max()].min())
 
 
-def advise_on_topics(sweep: pd.DataFrame) -> str:
-    if (topics := suggest_topics(sweep)) == sweep["topics"].max():
-        return f"Of those tried, {topics:,} topics does best, and more might do better still."
-    return f"Of those tried, {topics:,} topics is the fewest that does about as well as any."
-
-
 def _on_held_aside(examples: Examples, settings: TrainingSettings, progress: Progress) -> dict[str, Any]:
     draw = np.random.default_rng(settings.seed).permutation(len(examples))
     split = examples.split(draw < min(len(examples) // _HELD_ASIDE, _MOST_HELD_ASIDE))

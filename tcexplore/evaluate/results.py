@@ -1,8 +1,6 @@
 """What an evaluation found, and the tables that are read from it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -34,40 +32,19 @@ class MethodResult:
         return pd.concat([folds.mean(), *extremes], axis=1).reset_index().dropna(subset="f2")
 
     def curve(self, check_tags: bool = True) -> pd.DataFrame:
+        """The `means` of its ranking, at each `cutoff`."""
         means = self.means(check_tags)
         return means[means["rule"] == RANKED]
+
+    def thresholds(self, check_tags: bool = True) -> pd.DataFrame:
+        """By `rule`: the `means` where the method decides for itself how many labels to give."""
+        means = self.means(check_tags)
+        return means[means["rule"] != RANKED].set_index("rule")
 
     @property
     def best_cutoff(self) -> int:
         curve = self.curve()
         return int(curve["cutoff"].iloc[curve["f2"].argmax()])
-
-
-def all_means(results: Iterable[MethodResult], check_tags: bool = True) -> pd.DataFrame:
-    """The `means` of each result, after its `method` and `title`."""
-    return _stacked((result, result.means(check_tags)) for result in results)
-
-
-def all_scores(results: Iterable[MethodResult]) -> pd.DataFrame:
-    """The same for the `scores` of every fold."""
-    return _stacked((result, result.scores) for result in results)
-
-
-def _stacked(tables: Iterable[tuple[MethodResult, pd.DataFrame]]) -> pd.DataFrame:
-    parts = [table.assign(method=result.name, title=result.title) for result, table in tables]
-    return pd.concat(parts, ignore_index=True)[["method", "title", *parts[0].columns[:-2]]]
-
-
-def summarise(results: Iterable[MethodResult], check_tags: bool = True) -> pd.DataFrame:
-    """`all_means` at each method's best cutoff and at its thresholds, best F2 first."""
-    means = all_means(results, check_tags)
-    best = means.loc[means.groupby(["method", "rule"], sort=False)["f2"].idxmax()]
-    return best.sort_values("f2", ascending=False, kind="stable", ignore_index=True)
-
-
-def describe_rule(row: Any) -> str:
-    """How the labels of a row of `summarise` were picked."""
-    return f"top {row.cutoff}" if row.rule == RANKED else f"{row.rule} threshold"
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def test_a_second_click_does_not_delete_the_next_run(tab, dashboard, runs):
 
 def test_a_question_left_open_does_not_pass_to_a_namesake(tab, dashboard, runs):
     workspace = Workspace(dashboard.home)
-    tab.open(f"{dashboard.url}/evaluation?model=small&run=newest-run")
+    tab.open(f"{dashboard.url}/evaluation?model=small&run=Newest+run")
     confirm = ask(tab)
     evaluations(workspace).delete(evaluations(workspace).find("Newest run"))
     quick_run(workspace, name="Newest run", seed=7, methods=("frequency",))

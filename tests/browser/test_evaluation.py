@@ -7,6 +7,7 @@ pytestmark = pytest.mark.browser
 
 def test_from_the_form_to_a_paper(dashboard, tab):
     tab.open(f"{dashboard.url}/evaluation?model=small&corpus=themes")
+    tab.main.get_by_text("Advanced").click()
     for label, value in {"Topics": "4", "Sweeps": "30", "Folds": "2"}.items():
         field = tab.main.locator(f'input[aria-label="{label}"]')
         field.fill(value)

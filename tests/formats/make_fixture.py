@@ -22,6 +22,7 @@ from tcexplore.workspace.classifying.runs import run_classification
 from tcexplore.workspace.diagnosing.trials import diagnose
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.importing.storing import import_items
+from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.reviewing.reviews import start_review
 from tcexplore.workspace.sharing.model_file import export_model
 from tcexplore.workspace.topics.names import rename_topic
@@ -36,7 +37,7 @@ def fill(workspace):
     import_items(workspace, "Thèmes", records[:60], [{"kind": "file", "name": "first.ris"}])
     model = train_model(workspace, "Thèmes", "Four topics", TrainingSettings(topics=4, sweeps=40, seed=1))
     rename_topic(workspace, model.folder, 2, "My name for it")
-    diagnose(workspace, model, [2], 1)
+    diagnose(open_model(workspace, model), [2], 1)
     quick_run(workspace, "Thèmes", "A run")
     import_items(workspace, "Thèmes", records[60:], [{"kind": "file", "name": "second.ris"}])
     run_classification(workspace, workspace.corpora.find("Thèmes"), ClassifySettings())

@@ -7,7 +7,7 @@ import pytest
 from tcexplore.evaluate.parallel import on_threads
 from tcexplore.evaluate.settings import EvaluationSettings
 from tcexplore.workspace.evaluating.running import run_evaluation
-from tcexplore.workspace.evaluating.runs import newest_first
+from tcexplore.workspace.evaluating.runs import list_runs
 
 QUICK = EvaluationSettings(methods=("frequency", "naive-bayes"), folds=2)
 
@@ -25,4 +25,4 @@ def stopped_run(workspace):
 
     with pytest.raises(KeyboardInterrupt):
         run_evaluation(workspace, "themes", QUICK, runner=runner)
-    return newest_first(workspace)[0]
+    return list_runs(workspace)[0]

@@ -12,7 +12,8 @@ from tcexplore.corpus.record import Heading, Record
 from tcexplore.explore.papers import paper_mixture, papers_of_word
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.workspace.corpora.opening import store_corpus
-from tcexplore.workspace.diagnosing.trials import diagnose, stored_diagnostics
+from tcexplore.workspace.diagnosing.findings import model_diagnostics
+from tcexplore.workspace.diagnosing.trials import diagnose
 from tcexplore.workspace.training.models import extend_model, repair_model
 
 QUICK = tc.TrainingSettings(topics=4, sweeps=10)
@@ -65,8 +66,8 @@ def test_the_command_the_manifest_and_the_page_name_them(workspace, entry):
 def test_the_model_can_be_extended_repaired_and_checked(workspace, entry):
     entry = repair_model(workspace, extend_model(workspace, entry, 5))
     assert len(tc.open_model(workspace, entry).manifest["training"]["too_long"]) == 2
-    diagnose(workspace, entry, [3], 1)
-    found = stored_diagnostics(workspace, entry)
+    diagnose(model := tc.open_model(workspace, entry), [3], 1)
+    found = model_diagnostics(model)
     assert (len(found.sweep), found.stability.shape) == (1, (4, 1))
 
 

@@ -1,6 +1,5 @@
 """The paper's Figure 2: F2, recall and precision against the number of labels recommended."""
 
-from collections.abc import Sequence
 from html import escape
 from itertools import cycle, product
 from typing import Any
@@ -9,10 +8,9 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from tcexplore.base.metrics import MAX_CUTOFF
-from tcexplore.evaluate.folds import RANKED
-from tcexplore.recommend.registry import METHODS
-from tcexplore.recommend.tuning import OWN
 from tcexplore.ui.colours import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, VIOLET, YELLOW
+from tcexplore.workspace.evaluating.scores import OWN, RANKED
+from tcexplore.workspace.evaluating.settings import METHODS
 
 GUIDE_LINE = {"dash": "dot", "color": GREY, "width": 1.5}
 # A method keeps its colour from run to run. The first is the floor that every other should beat.
@@ -32,13 +30,13 @@ _HOVER = "F2 %{customdata[0]:.3f}, recall %{customdata[1]:.3f}, precision %{cust
 _Trace = dict[str, Any]
 
 
-def curves_figure(runs: Sequence[pd.DataFrame], mean_labels: float) -> go.Figure:
-    """Each run is a `results.all_means`. The first is drawn in full, and any other dashed.
+def curves_figure(curves: pd.DataFrame, mean_labels: float) -> go.Figure:
+    """Of `Scores.curves`. The first run is drawn in full, and any other dashed.
 
     The three charts zoom together, and the legend shows or hides a method in all of them.
     """
     traces = []
-    for number, run in enumerate(runs):
+    for number, (_, run) in enumerate(curves.groupby("run", sort=False)):
         strokes = {method: cycle(product(_WIDTHS, _DASHES[number > 0])) for method in METHODS}
         for name, means in run.groupby("method", sort=False):
             method = str(name).partition("@")[0]

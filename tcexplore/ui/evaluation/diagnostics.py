@@ -1,39 +1,24 @@
 """The sections of the Diagnostics page."""
 
-from functools import lru_cache
-
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 from markupsafe import escape
 
 from tcexplore.base.wording import counted
-from tcexplore.evaluate.diagnostics import (
-    MAX_SEEDS,
-    RECURRING,
-    advise_on_topics,
-    plan_trials,
-    suggest_topics,
-    usual_topic_counts,
-)
-from tcexplore.evaluate.settings import whole_numbers
-from tcexplore.evaluate.topic_quality import topic_quality
-from tcexplore.explore.trained import TrainedModel
-from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.downloads import download_table
 from tcexplore.ui.evaluation.curves import GUIDE_LINE
 from tcexplore.ui.evaluation.scores import score_column
+from tcexplore.ui.evaluation.starting import show_jobs
 from tcexplore.ui.figures import ACCENT, show_figure
 from tcexplore.ui.links import link
 from tcexplore.ui.lists import TOPIC
 from tcexplore.ui.markup import errors_as_notices, figures, joined, notice, section
 from tcexplore.ui.tables import Column, paged, show_table
-from tcexplore.workspace.diagnosing.trials import Diagnostics
+from tcexplore.workspace.diagnosing.findings import RECURRING, Diagnostics
+from tcexplore.workspace.diagnosing.trials import MAX_SEEDS, diagnosis_jobs, start_diagnosis, stored_trials
+from tcexplore.workspace.evaluating.settings import whole_numbers
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.tasks.evaluating import DIAGNOSE
-from tcexplore.workspace.topics.listing import summarise_topics
-from tcexplore.workspace.untyped_jobs import start_job
 
 _SWEEP_CHARTS = {
     "f2": "F2 (higher is better)",
@@ -42,35 +27,25 @@ _SWEEP_CHARTS = {
 }
 
 
-@lru_cache(maxsize=3)
-def _quality(model: TrainedModel) -> pd.DataFrame:
-    return topic_quality(model.estimator.word_given_topic_, model.word_papers)
-
-
-def show_headline(view: OpenModel, stored: Diagnostics) -> None:
-    quality, perplexity = _quality(view), stored.perplexity(view.n_topics)
+def show_headline(found: Diagnostics) -> None:
     figures(
         [
-            (f"{quality['coherence'].mean():.3f}", "mean coherence"),
-            (f"{quality['exclusivity'].mean():.3f}", "mean exclusivity"),
-            (f"{perplexity:,.0f}" if perplexity else "Not measured", "held-out perplexity"),
-            ("Not measured" if stored.stability.empty else f"{stored.recurring:,}", "topics that recur"),
+            (f"{found.topics['coherence'].mean():.3f}", "mean coherence"),
+            (f"{found.topics['exclusivity'].mean():.3f}", "mean exclusivity"),
+            (f"{found.perplexity:,.0f}" if found.perplexity else "Not measured", "held-out perplexity"),
+            ("Not measured" if found.recurring is None else f"{found.recurring:,}", "topics that recur"),
         ]
     )
 
 
-def show_topic_quality(view: OpenModel, stored: Diagnostics) -> None:
+def show_topic_quality(view: OpenModel, found: Diagnostics) -> None:
     section(
         "Coherence and exclusivity",
         "A topic is coherent when its ten likeliest words meet in the same papers, and exclusive when other "
         "topics seldom use them. Good topics lie at the top right. Click one to list it below.",
     )
-    table = summarise_topics(view)[["label", "words"]].join(_quality(view))
-    measures = ["Coherence", "Exclusivity"]
-    if not stored.stability.empty:
-        table["stability"] = stored.stability.mean(axis=1)
-        measures.append("Stability")
-    table = table.reset_index()
+    table = found.topics
+    measures = [name for name in ("Coherence", "Exclusivity", "Stability") if name.lower() in table]
     dots = go.Scatter(
         x=table["coherence"],
         y=table["exclusivity"],
@@ -88,25 +63,36 @@ def show_topic_quality(view: OpenModel, stored: Diagnostics) -> None:
     show_table(listed.iloc[shown], columns, "topic-quality", pager=pager, whole=table)
 
 
-def show_sweep(view: OpenModel, sweep: pd.DataFrame) -> None:
+def offer_trials(view: OpenModel, found: Diagnostics) -> None:
+    section(
+        "Check by training again",
+        "Would fewer or more topics do better, and do these topics come back when chance falls otherwise? "
+        "Each trial takes about as long as the model did, and is kept.",
+    )
+    buttons = st.container(horizontal=True)
+    with st.expander("Advanced"), st.container(horizontal=True):
+        typed = st.text_input("Numbers of topics to try", ", ".join(map(str, found.topics_to_try)))
+        seeds = st.number_input("Other seeds", 1, MAX_SEEDS, 2)
+    compare, check = buttons.button("Compare numbers of topics"), buttons.button("Check stability")
+    if compare or check:
+        with errors_as_notices():
+            counts = whole_numbers(typed, "the numbers of topics") if compare else ()
+            start_diagnosis(view, counts, seeds if check else 0)
+    with st.container():
+        show_jobs(diagnosis_jobs(view), lambda: len(stored_trials(view)))
+
+
+def show_sweep(view: OpenModel, found: Diagnostics) -> None:
     section(
         "How many topics?",
         "Each number is trained anew with a tenth of the papers held aside. Perplexity is how surprised it "
         "is by half of their words, given the other half. F2 is how well it recommends their headings.",
     )
-    if not session.workspace().read_only:
-        usual = ", ".join(map(str, usual_topic_counts(view.n_topics)))
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            typed = st.text_input("Numbers of topics to try", usual, width=260)
-            clicked = st.button("Try them")
-        if clicked:
-            with errors_as_notices():
-                _start(view, [*whole_numbers(typed, "the numbers of topics")], 0, "Trying numbers of topics")
-    if sweep.empty:
-        return
+    sweep = found.sweep
     measured = [measure for measure in _SWEEP_CHARTS if sweep[measure].notna().all()]
-    if len(sweep) > 1:
-        _suggest(view, sweep)
+    if found.suggested_topics:
+        train = link("Train a model", "train", corpus=view.corpus_entry.id)
+        notice(joined([found.advice, "" if found.suggested_topics == view.n_topics else train], " "))
         for place, measure in zip(st.columns(len(measured)), measured, strict=True):
             line = go.Scatter(x=sweep["topics"], y=sweep[measure], mode="lines+markers", line_color=ACCENT)
             figure = go.Figure(line).update_layout(xaxis_title="Topics", yaxis_title=_SWEEP_CHARTS[measure])
@@ -123,47 +109,20 @@ def show_sweep(view: OpenModel, sweep: pd.DataFrame) -> None:
     show_table(sweep, columns, "topic-sweep")
 
 
-def _suggest(view: OpenModel, sweep: pd.DataFrame) -> None:
-    train = link("Train a model", "train", corpus=view.corpus_entry.name)
-    is_own = suggest_topics(sweep) == view.n_topics
-    notice(joined([advise_on_topics(sweep), "" if is_own else train], " "))
-
-
-def show_stability(view: OpenModel, stored: Diagnostics) -> None:
+def show_stability(found: Diagnostics) -> None:
     section(
         "Do the topics recur?",
         "The model is trained again with other seeds, and its topics are matched one to one by their words. "
         f"A topic recurs if its mean similarity to its partners is at least {RECURRING}.",
     )
-    if not session.workspace().read_only:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            seeds = st.number_input("Other seeds", 1, MAX_SEEDS, 2, width=260)
-            clicked = st.button("Check stability")
-        if clicked:
-            with errors_as_notices():
-                _start(view, [], seeds, "Checking stability")
-    if stored.stability.empty:
-        return
     notice(
-        f"{stored.recurring:,} of {counted(view.n_topics, 'topic')} recur under "
-        f"{counted(stored.stability.shape[1], 'other seed')}. Trust the others less: chance shaped them."
+        f"{found.recurring:,} of {counted(len(found.topics), 'topic')} recur under "
+        f"{counted(found.stability.shape[1], 'other seed')}. Trust the others less: chance shaped them."
     )
     bins = {"start": 0, "end": 1.0001, "size": 0.050001}
-    bars = go.Histogram(x=stored.stability.mean(axis=1), xbins=bins, marker_color=ACCENT)
+    bars = go.Histogram(x=found.topics["stability"], xbins=bins, marker_color=ACCENT)
     figure = go.Figure(bars).update_layout(
         xaxis={"title": "Stability (cosine to partner)", "range": [0, 1]}, yaxis_title="Topics", bargap=0.05
     )
     show_figure(figure.add_vline(RECURRING, line=GUIDE_LINE), "stability", height=240)
-    download_table(stored.stability.add_prefix("seed_").reset_index(), "stability")
-
-
-def _start(view: OpenModel, topic_counts: list[int], seeds: int, title: str) -> None:
-    plan_trials(view, topic_counts, seeds)
-    arguments = {
-        "corpus": view.corpus_entry.id,
-        "model": view.entry.id,
-        "topic_counts": topic_counts,
-        "seeds": seeds,
-    }
-    start_job(session.workspace(), DIAGNOSE, f"{title} for “{view.entry.name}”", arguments)
-    st.rerun()
+    download_table(found.stability.add_prefix("seed_").reset_index(), "stability")

@@ -6,9 +6,6 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.evaluate.folds import RANKED
-from tcexplore.evaluate.paper import CITATION, PAPER_F2
-from tcexplore.evaluate.results import all_means, all_scores, describe_rule, summarise
 from tcexplore.ui.controls import choice
 from tcexplore.ui.downloads import download_table
 from tcexplore.ui.evaluation.curves import curves_figure
@@ -16,6 +13,14 @@ from tcexplore.ui.figures import show_figure
 from tcexplore.ui.markup import caption, notice, section
 from tcexplore.ui.tables import Column, bar_column, show_table
 from tcexplore.workspace.evaluating.runs import Run
+from tcexplore.workspace.evaluating.scores import (
+    CITATION,
+    PAPER_F2,
+    RANKED,
+    comparison_caveat,
+    fold_scores,
+    score_runs,
+)
 
 
 def score_column(title: str, field: str) -> Column:
@@ -27,7 +32,10 @@ RECALL, PRECISION = score_column("Recall", "recall"), score_column("Precision", 
 
 def show_scores(runs: Sequence[Run]) -> None:
     """The first run, with any other for comparison."""
-    run = runs[0]
+    run, *others = runs
+    for other in others:
+        if caveat := comparison_caveat(run, other):
+            notice(caveat)
     with st.container(horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"):
         section(
             "Scores by the number of labels recommended",
@@ -45,38 +53,31 @@ def show_scores(runs: Sequence[Run]) -> None:
     if not all(shown.key.mean_labels(counted) for shown in runs):
         notice("These papers have check tags and nothing else, so there is nothing left to score.")
         return
-    means = [all_means(shown.results, counted) for shown in runs]
-    show_figure(curves_figure(means, run.key.mean_labels(counted)), "curves", height=700)
+    scores = score_runs(runs, counted)
+    show_figure(curves_figure(scores.curves, run.key.mean_labels(counted)), "curves", height=700)
     caption(
         "Bands span the folds. ● best cutoff. ◆ the method decides by its own threshold, ◇ by one tuned on "
         "training papers; ▶ the same, with more than 30 labels. Click a name to hide its curves."
     )
     with st.container(horizontal=True):
-        download_table(_named(runs, means), "curves", "Curves (CSV)")
-        download_table(lambda: _named(runs, [all_scores(one.results) for one in runs]), "folds", "Every fold")
-    _summary(runs, counted)
+        download_table(scores.curves, "curves", "Curves (CSV)")
+        download_table(lambda: fold_scores(runs), "folds", "Every fold")
+    _summary(runs, scores.summary)
 
 
-def _named(runs: Sequence[Run], tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
-    named = pd.concat(tables, keys=[run.entry.name for run in runs], names=["run", None])
-    return named.reset_index("run").reset_index(drop=True)
-
-
-def _summary(runs: Sequence[Run], check_tags: bool) -> None:
-    summaries = [summarise(run.results, check_tags) for run in runs]
-    table = _named(runs, summaries).sort_values("f2", ascending=False, kind="stable")
+def _summary(runs: Sequence[Run], table: pd.DataFrame) -> None:
     spread = Column("Across folds", lambda row: f"{row.f2_low:.3f}–{row.f2_high:.3f}", numeric=True)
     columns = [
         Column("Method", lambda row: row.title),
         *([Column("Run", lambda row: row.run)] if len(runs) > 1 else []),
-        Column("Gives", describe_rule),
+        Column("Gives", lambda row: row.gives),
         bar_column("F2", table, "f2"),
         *([spread] if (table["f2_low"] < table["f2_high"]).any() else []),
         RECALL,
         PRECISION,
         score_column("Micro-F1", "micro_f1"),
     ]
-    best = next(row for row in summaries[0].itertuples() if row.rule == RANKED)
+    best = next(row for row in table.itertuples() if (row.run, row.rule) == (runs[0].entry.name, RANKED))
     show_table(
         table,
         columns,

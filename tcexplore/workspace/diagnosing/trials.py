@@ -1,89 +1,88 @@
-"""A model's diagnostics. Each trial is stored beside the model as it ends, and is never repeated."""
+"""The checks of a model that train again. Each trial is stored beside it as it ends, and runs once."""
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
-
+from tcexplore.base.errors import StorageError
 from tcexplore.base.parallel import Runner
 from tcexplore.base.progress import Progress, no_progress
-from tcexplore.evaluate.diagnostics import RECURRING, plan_trials, run_trials
+from tcexplore.evaluate.diagnostics import MAX_SEEDS, plan_trials, run_trials
 from tcexplore.evaluate.parallel import on_threads
 from tcexplore.storage import kinds
 from tcexplore.storage.files import DamagedError
-from tcexplore.storage.shelf import Entry, Shelf
+from tcexplore.storage.shelf import Shelf, VersionId
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.jobs.control import Job, list_jobs, start_job
+from tcexplore.workspace.jobs.requests import Request
+from tcexplore.workspace.models.opening import OpenModel, open_model
 
-_TRIAL = "trial"
-
-
-@dataclass(frozen=True)
-class Diagnostics:
-    """`sweep` has a row for each number of topics tried on papers held aside.
-
-    `stability` has a row a topic and a column for each other seed: the cosine to the topic's partner.
-    """
-
-    sweep: pd.DataFrame
-    stability: pd.DataFrame
-
-    @property
-    def recurring(self) -> int:
-        """How many topics were found again."""
-        return int((self.stability.mean(axis=1) >= RECURRING).sum())
-
-    def perplexity(self, topics: int) -> float | None:
-        return next(
-            (row["perplexity"] for row in self.sweep.to_dict("records") if row["topics"] == topics), None
-        )
+__all__ = ["MAX_SEEDS"]
 
 
 def diagnose(
-    workspace: Workspace,
-    entry: Entry,
+    model: OpenModel,
     topic_counts: Sequence[int],
     n_seeds: int,
     *,
+    threads: int | None = None,
     runner: Runner | None = None,
     progress: Progress = no_progress,
 ) -> None:
     """Run those of the trials that are not stored yet."""
-    model, shelf = open_model(workspace, entry), _trials(workspace, entry)
-    stored = _findings(shelf)
-    wanted = {
-        name: trial for name, trial in plan_trials(model, topic_counts, n_seeds).items() if name not in stored
-    }
-    if not wanted:
+    runner, shelf, stored = runner or on_threads(threads), _shelf(model), stored_trials(model)
+    planned = plan_trials(model, topic_counts, n_seeds)
+    if not (wanted := {name: trial for name, trial in planned.items() if name not in stored}):
         return
-    with closing(run_trials(model, workspace.mesh(), wanted, runner or on_threads(), progress)) as trials:
+    with closing(run_trials(model, model.mesh, wanted, runner, progress)) as trials:
         for name, findings in trials:
+            if not model.folder.exists():
+                raise StorageError(f"The model “{model.entry.name}” was deleted, so its checks have stopped.")
             with shelf.draft() as folder:
                 kinds.TRIAL.seal(folder, {"findings": findings})
                 shelf.publish(folder, name, new_version=True)
 
 
-def stored_diagnostics(workspace: Workspace, entry: Entry) -> Diagnostics:
-    findings = _findings(_trials(workspace, entry)).values()
-    sweep = sorted((trial for trial in findings if "topics" in trial), key=lambda trial: trial["topics"])
-    stability = pd.DataFrame({trial["seed"]: trial["similarities"] for trial in findings if "seed" in trial})
-    stability.index = pd.RangeIndex(1, len(stability) + 1, name="topic")
-    return Diagnostics(pd.DataFrame(sweep), stability.sort_index(axis=1))
+@dataclass(frozen=True)
+class Diagnose(Request[VersionId]):
+    model: VersionId
+    corpus: VersionId
+    topic_counts: tuple[int, ...]
+    n_seeds: int
+
+    def title(self, workspace: Workspace) -> str:
+        doing = "Trying numbers of topics" if self.topic_counts else "Checking stability"
+        return f"{doing} for “{workspace.models.get(self.model).name}”"
+
+    def run(self, workspace: Workspace, progress: Progress) -> VersionId:
+        model = open_model(workspace, workspace.models.get(self.model))
+        diagnose(model, self.topic_counts, self.n_seeds, progress=progress)
+        return self.model
 
 
-def finished_trials(workspace: Workspace, entry: Entry) -> list[Entry]:
-    return _trials(workspace, entry).entries()
+def start_diagnosis(model: OpenModel, topic_counts: tuple[int, ...], n_seeds: int) -> Job[VersionId]:
+    """Trials that cannot be run are refused before there is a job."""
+    plan_trials(model, topic_counts, n_seeds)
+    request = Diagnose(model.entry.version_id, model.corpus_entry.version_id, topic_counts, n_seeds)
+    return start_job(model.workspace, request)
 
 
-def _trials(workspace: Workspace, model: Entry) -> Shelf:
-    return Shelf(model.folder.with_name(f"diagnostics-{model.version}"), _TRIAL, workspace.read_only)
+def diagnosis_jobs(model: OpenModel) -> list[Job[VersionId]]:
+    """The jobs on any version of this model that are not done, newest first."""
+    jobs = (job for job in list_jobs(model.workspace, Diagnose) if job.status.state != "done")
+    return [job for job in jobs if job.uses[0].id == model.entry.id]
 
 
-def _findings(shelf: Shelf) -> dict[str, dict[str, Any]]:
+def stored_trials(model: OpenModel) -> dict[str, dict[str, Any]]:
+    """The findings of each finished trial, by its name in `plan_trials`."""
     findings = {}
-    for trial in shelf.entries():
+    for trial in _shelf(model).entries():
         with suppress(DamagedError):  # It counts as not done, so asking for it again mends it.
             findings[trial.name] = kinds.TRIAL.manifest(trial.folder)["findings"]
     return findings
+
+
+def _shelf(model: OpenModel) -> Shelf:
+    folder = model.folder.with_name(f"diagnostics-{model.entry.version}")
+    return Shelf(folder, "trial", model.workspace.read_only)

@@ -1,15 +1,19 @@
 """A plain-text account of an evaluation, with all that is needed to report it or to run it again."""
 
+from pathlib import Path
+
 from tcexplore.base.metrics import MAX_CUTOFF
 from tcexplore.base.shell import command_line, name_or_id
 from tcexplore.base.text import MIN_STEM_COUNT
 from tcexplore.evaluate.paper import CITATION
-from tcexplore.evaluate.results import MethodResult, describe_rule, summarise
+from tcexplore.evaluate.results import MethodResult
 from tcexplore.evaluate.settings import SplitBy
-from tcexplore.mesh.vocabulary import EARLIER_PARTS, mesh_years
+from tcexplore.mesh.vocabulary import EARLIER_PARTS
 from tcexplore.recommend.registry import Labels
 from tcexplore.recommend.tuning import MAX_TUNING_PAPERS
+from tcexplore.storage.files import replacing
 from tcexplore.workspace.evaluating.runs import Run
+from tcexplore.workspace.evaluating.scores import score_runs
 from tcexplore.workspace.managing.stored import describe_source
 
 _LABELS = {
@@ -19,22 +23,22 @@ _LABELS = {
 
 
 def methods_record(run: Run) -> str:
-    manifest, corpus = run.manifest, run.manifest["corpus"]
+    corpus = run.corpus
     sections = {
         f"Methods record: {run.entry.name}": [
-            f"Date: {manifest['created'][:10]}",
-            f"Software: tcexplore {manifest['tcexplore_version']}",
-            f"MeSH year: {manifest['mesh_year']}",
-            f"Year of MeSH's {EARLIER_PARTS}: {mesh_years(manifest)['mesh_tree_year']}",
+            f"Date: {run.created[:10]}",
+            f"Software: tcexplore {run.tcexplore_version}",
+            f"MeSH year: {run.mesh_years['mesh_year']}",
+            f"Year of MeSH's {EARLIER_PARTS}: {run.mesh_years['mesh_tree_year']}",
             f"Seed: {run.settings.seed}",
             f"Command: {command(run)}",
         ],
         "Corpus": [
-            f"Name: {corpus['name']}, version {corpus['version']}, stored on {corpus['created'][:10]}",
-            *(f"Source: {describe_source(source)}" for source in corpus["sources"] or []),
-            f"Fingerprint (SHA-256): {corpus['fingerprint']}",
-            f"Papers: {manifest['papers']:,} used of {corpus['records']:,}",
-            *(f"Left out, with {reason}: {papers:,}" for reason, papers in manifest["left_out"].items()),
+            f"Name: {corpus.name}, version {corpus.version}, stored on {corpus.created[:10]}",
+            *(f"Source: {describe_source(source)}" for source in corpus.sources or []),
+            f"Fingerprint (SHA-256): {corpus.fingerprint}",
+            f"Papers: {run.papers:,} used of {corpus.records:,}",
+            *(f"Left out, with {reason}: {papers:,}" for reason, papers in run.left_out.items()),
             "MeSH and its assignments are courtesy of the U.S. National Library of Medicine.",
         ],
         "Protocol": _protocol(run),
@@ -43,26 +47,25 @@ def methods_record(run: Run) -> str:
             *(f"{title}: not finished" for title in run.unfinished),
         ],
         "Results": [
-            f"{row.title}, {describe_rule(row)}: F2 {row.f2:.3f} "
+            f"{row.title}, {row.gives}: F2 {row.f2:.3f} "
             f"(folds {row.f2_low:.3f} to {row.f2_high:.3f}), recall {row.recall:.3f}, "
             f"precision {row.precision:.3f}, micro-F1 {row.micro_f1:.3f}"
-            for row in summarise(run.results).itertuples()
+            for row in score_runs([run]).summary.itertuples()
         ],
         "Reference": [CITATION],
     }
     return "\n".join("\n".join([title, "-" * len(title), *lines, ""]) for title, lines in sections.items())
 
 
-def describe_split(run: Run) -> str:
-    if year := run.manifest["test_from"]:
-        return f"trained on papers before {year}, tested on the {len(run.key.rows):,} from {year} on"
-    return f"{run.settings.folds}-fold cross-validation"
+def save_methods_record(run: Run, path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_text(methods_record(run), encoding="utf-8")
 
 
 def command(run: Run) -> str:
     """What runs the same evaluation again."""
     settings = run.settings
-    split = {"split": settings.split, "test-from": run.manifest["test_from"]}
+    split = {"split": settings.split, "test-from": run.test_from}
     options = {
         "labels": settings.labels,
         "methods": ",".join(settings.methods),
@@ -72,15 +75,15 @@ def command(run: Run) -> str:
         "seed": settings.seed,
     }
     words = (word for name, value in options.items() for word in (f"--{name}", str(value)))
-    corpus = run.manifest["corpus"]
-    return command_line("evaluate", name_or_id(corpus["name"], corpus["id"]), *words)
+    corpus = run.stored_corpus() or run.corpus
+    return command_line("evaluate", name_or_id(corpus.name, corpus.id), *words)
 
 
 def _protocol(run: Run) -> list[str]:
     return [
         f"Labels: {len(run.key.labels):,} {_LABELS[run.settings.labels]}",
         f"Labels a paper: {run.key.mean_labels():.1f}",
-        f"Split: {describe_split(run)}, the same for every method",
+        f"Split: {run.protocol}, the same for every method",
         f"Text: title and abstract, Porter stems, without PubMed's stop words and stems seen under "
         f"{MIN_STEM_COUNT} times; vocabulary and idf from the training papers alone",
         f"Tuning: on a fifth held aside from up to {MAX_TUNING_PAPERS:,} of the training papers",

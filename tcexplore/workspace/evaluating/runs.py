@@ -1,7 +1,7 @@
-"""A workspace's evaluations, and how they are stored.
+"""Listing, opening and deleting a workspace's evaluations.
 
-    evaluations/sample-classes/1/          the settings, the tested papers and their labels
-    evaluations/sample-classes/results/    a shelf that gains an entry as each method finishes
+    evaluations/sample-classes-3fa9c1d2/1/          the settings, the tested papers and their labels
+    evaluations/sample-classes-3fa9c1d2/results/    a shelf that gains an entry as each method finishes
 
 So a run can be read while it goes on, and one that is cancelled keeps the methods that it finished.
 """
@@ -13,110 +13,148 @@ from typing import Any
 
 import pandas as pd
 
-from tcexplore.base.errors import NotFoundError, StorageError
+from tcexplore.base.cache import held
+from tcexplore.base.errors import NotFoundError, SettingsError, StorageError
 from tcexplore.corpus.renaming import with_current_names
-from tcexplore.corpus.stored import Corpus
 from tcexplore.evaluate.results import AnswerKey, MethodResult
 from tcexplore.evaluate.settings import EvaluationSettings
+from tcexplore.mesh.vocabulary import mesh_years
 from tcexplore.storage import kinds
 from tcexplore.storage.arrays import load_array, load_sparse
 from tcexplore.storage.files import DamagedError
-from tcexplore.storage.shelf import Entry, Shelf, require_entry
-from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.storage.shelf import SAMPLE, Entry, Shelf, require_entry
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs.control import jobs_using
 
-RUN, RESULT = "evaluation", "result"
-RESULTS = "results"
-DESCRIPTION = ("name", "title", "choices", "limits", "seconds")
+__all__ = ["MethodResult"]
+
+RESULT_FIELDS = ("name", "title", "choices", "limits", "seconds")
 
 
 @dataclass(frozen=True)
-class Run:
-    """`manifest` says what was evaluated and how; `results` are those finished so far, in their order."""
+class EvaluatedCorpus:
+    """The corpus as it was at the time. A run outlives it."""
 
+    id: str
+    name: str
+    version: int
+    created: str
+    sources: list[dict[str, Any]] | None
+    records: int
+    fingerprint: str
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """`methods` has the title of every method asked for; `results` are those finished so far, in order."""
+
+    workspace: Workspace
     entry: Entry
-    manifest: dict[str, Any]
+    created: str
+    tcexplore_version: str
+    corpus: EvaluatedCorpus
+    mesh_years: dict[str, int]
+    settings: EvaluationSettings
+    methods: dict[str, str]
+    papers: int
+    left_out: dict[str, int]
+    test_from: int | None
     key: AnswerKey
     results: list[MethodResult]
-
-    @property
-    def settings(self) -> EvaluationSettings:
-        return EvaluationSettings(**self.manifest["settings"])
 
     @property
     def unfinished(self) -> list[str]:
         """The titles of the methods that have no result."""
         done = {result.name for result in self.results}
-        return [title for name, title in self.manifest["methods"].items() if name not in done]
+        return [title for name, title in self.methods.items() if name not in done]
 
     @property
     def caveats(self) -> list[str]:
         """What the run left out or capped, as sentences."""
-        left_out = (
-            f"Papers left out with {why}: {papers:,}." for why, papers in self.manifest["left_out"].items()
-        )
+        left_out = (f"Papers left out with {why}: {papers:,}." for why, papers in self.left_out.items())
         return [*left_out, *dict.fromkeys(limit for result in self.results for limit in result.limits)]
+
+    @property
+    def protocol(self) -> str:
+        """How the papers were split, in words."""
+        if year := self.test_from:
+            return f"trained on papers before {year}, tested on the {len(self.key.rows):,} from {year} on"
+        return f"{self.settings.folds}-fold cross-validation"
+
+    def stored_corpus(self) -> Entry | None:
+        """The version that was evaluated, under the corpus's present name, or None if it is gone."""
+        entry = self.workspace.corpora.by_id(self.corpus.id, self.corpus.version)
+        with suppress(StorageError):
+            # Format 1 gave a deleted corpus's id to the next one of that name.
+            if entry and kinds.CORPUS.manifest(entry.folder)["fingerprint"] == self.corpus.fingerprint:
+                return entry
+        return None
+
+    def require_corpus(self) -> Entry:
+        if entry := self.stored_corpus():
+            return entry
+        raise NotFoundError(f"The corpus “{self.corpus.name}” of this run has been deleted, or is damaged.")
 
 
 def evaluations(workspace: Workspace) -> Shelf:
-    return workspace.shelf("evaluations", RUN)
+    return workspace.shelf("evaluations", "evaluation")
 
 
-def newest_first(workspace: Workspace) -> list[Entry]:
-    return sorted(evaluations(workspace).entries(), key=lambda entry: -entry.folder.stat().st_mtime)
+def results_shelf(run_folder: Path) -> Shelf:
+    return Shelf(run_folder.with_name("results"), "result")
 
 
-def find_run(workspace: Workspace, corpus_id: str, settings: EvaluationSettings) -> Entry | None:
-    for entry in newest_first(workspace):
-        with suppress(StorageError):
-            manifest = kinds.EVALUATION.manifest(entry.folder)
-            if (manifest["corpus"]["id"], manifest["settings"]) == (corpus_id, settings.as_json()):
-                return entry
+def list_runs(workspace: Workspace) -> list[Entry]:
+    """The stored runs, newest first. Any whose date cannot be read come last."""
+    return sorted(evaluations(workspace).entries(), key=lambda run: _manifest(run).get("created", ""))[::-1]
+
+
+def find_run(workspace: Workspace, name_or_id: str) -> Entry:
+    return evaluations(workspace).find(name_or_id)
+
+
+def standard_run(workspace: Workspace) -> Entry | None:
+    """The newest run of the default settings on the sample."""
+    for entry in list_runs(workspace):
+        manifest = _manifest(entry)
+        if (
+            manifest.get("settings") == EvaluationSettings().as_json()
+            and manifest["corpus"]["name"] == SAMPLE
+        ):
+            return entry
     return None
 
 
-def finished_methods(workspace: Workspace, entry: Entry) -> list[Entry]:
-    return results_shelf(workspace, entry).entries()
+def count_results(workspace: Workspace) -> int:
+    """How many methods have finished in all runs together: a quick way to notice a new one."""
+    return sum(len(results_shelf(run.folder).entries()) for run in evaluations(workspace).entries())
 
 
-def evaluated_corpus(workspace: Workspace, run: Run) -> Corpus:
-    pin = run.manifest["corpus"]
-    entry = workspace.corpora.by_id(pin["id"], pin["version"])
-    corpus = open_corpus(entry) if entry and entry.folder.exists() else None
-    if corpus is None or corpus.manifest["fingerprint"] != pin["fingerprint"]:
-        raise NotFoundError(f"The corpus “{pin['name']}” that this run used has been deleted.")
-    return corpus
-
-
-def model_of_run(workspace: Workspace, run: Run) -> Entry | None:
-    """A model of the very papers that were evaluated."""
-    for model in workspace.models.entries():
-        with suppress(StorageError):
-            if (
-                kinds.MODEL.manifest(model.folder)["corpus_fingerprint"]
-                == run.manifest["corpus"]["fingerprint"]
-            ):
-                return model
-    return None
+def delete_run(workspace: Workspace, entry: Entry) -> None:
+    for job in jobs_using(workspace, entry):
+        if job.status.is_active:
+            raise SettingsError(f"“{entry.name}” is in use: {job.title}. Wait for that to end, or cancel it.")
+    evaluations(workspace).delete(entry)
 
 
 def open_run(workspace: Workspace, entry: Entry) -> Run:
     require_entry(entry, "evaluations", "run_evaluation")
     try:
-        manifest = kinds.EVALUATION.verified(entry.folder)
-        key = AnswerKey(
-            load_array(entry.folder / "rows.npy"),
-            load_sparse(entry.folder, "truth"),
-            with_current_names(pd.read_parquet(entry.folder / "labels.parquet"), workspace.mesh()),
-        )
-        stored = {result.name: result.folder for result in finished_methods(workspace, entry)}
+        manifest, shelf = kinds.EVALUATION.verified(entry.folder), results_shelf(entry.folder)
+        stored = {result.name: result.folder for result in shelf.entries()}
         if not stored:
-            raise DamagedError(results_shelf(workspace, entry).folder, "holds no results")
+            raise DamagedError(shelf.folder, "holds no results")
+        labels = with_current_names(pd.read_parquet(entry.folder / "labels.parquet"), workspace.mesh())
+        plain = ("created", "tcexplore_version", "methods", "papers", "left_out", "test_from")
         return Run(
+            workspace,
             entry,
-            manifest,
-            key,
-            [_open_result(stored[name]) for name in manifest["methods"] if name in stored],
+            corpus=EvaluatedCorpus(**manifest["corpus"]),
+            mesh_years=mesh_years(manifest),
+            settings=EvaluationSettings(**manifest["settings"]),
+            key=AnswerKey(load_array(entry.folder / "rows.npy"), load_sparse(entry.folder, "truth"), labels),
+            results=[_open_result(stored[name]) for name in manifest["methods"] if name in stored],
+            **{field: manifest[field] for field in plain},
         )
     except DamagedError as error:
         raise StorageError(
@@ -124,8 +162,22 @@ def open_run(workspace: Workspace, entry: Entry) -> Run:
         ) from error
 
 
-def results_shelf(workspace: Workspace, run: Entry) -> Shelf:
-    return Shelf(run.folder.with_name(RESULTS), RESULT, workspace.read_only)
+def shared_run(workspace: Workspace, entry: Entry) -> Run:
+    """`open_run`, as one object for all of a dashboard's users until another of its methods finishes."""
+    finished = len(results_shelf(entry.folder).entries())
+    return _shared(workspace.root, workspace.read_only, entry, finished, workspace.mesh().fingerprint)
+
+
+@held(at_most=4)
+def _shared(root: Path, read_only: bool, entry: Entry, finished: int, mesh_fingerprint: str) -> Run:
+    return open_run(Workspace(root, read_only=read_only), entry)
+
+
+def _manifest(run: Entry) -> dict[str, Any]:
+    try:
+        return kinds.EVALUATION.manifest(run.folder)
+    except StorageError:
+        return {}
 
 
 def _open_result(folder: Path) -> MethodResult:
@@ -133,5 +185,5 @@ def _open_result(folder: Path) -> MethodResult:
     return MethodResult(
         scores=pd.read_parquet(folder / "scores.parquet"),
         ranking=load_array(folder / "ranking.npy"),
-        **{field: manifest[field] for field in DESCRIPTION},
+        **{field: manifest[field] for field in RESULT_FIELDS},
     )
