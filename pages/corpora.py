@@ -11,7 +11,8 @@ from tcexplore.ui.corpora.uploading import import_form, model_form
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import caption, notice, section, title
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.tasks.corpora import IMPORT, IMPORT_MODEL
+from tcexplore.workspace.importing.uploaded import ImportUploads
+from tcexplore.workspace.sharing.model_file import ImportModel
 
 
 def offer_import() -> None:
@@ -26,7 +27,7 @@ def offer_import() -> None:
         "Also read: PubMed XML; RIS from EndNote, Zotero, Ovid and Embase; CSV and Excel tables, such as "
         "those of Scopus and Web of Science; JSON; and lists of PMIDs. Several files at once, zipped too."
     )
-    show_jobs(IMPORT)
+    show_jobs(ImportUploads)
 
 
 def show_everything(workspace: Workspace) -> None:
@@ -42,7 +43,7 @@ def show_everything(workspace: Workspace) -> None:
     if not workspace.read_only:
         section("Import a colleague's model", "A .tcmodel file from tcexplore. It brings its own papers.")
         model_form()
-        show_jobs(IMPORT_MODEL)
+        show_jobs(ImportModel)
 
 
 workspace = session.workspace()

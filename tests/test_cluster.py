@@ -87,11 +87,11 @@ def test_an_import_applies_versions_and_deletions_in_order_and_stores_the_same_b
     for name, options in {"here": (), "there": flag}.items():
         assert tcexplore("import", *files, "--corpus", name, *options).code == 0
         accounts[name] = tcexplore("import", more, files[0], "--corpus", name, "--json", *options).json
-    assert accounts["there"] == accounts["here"] | {"corpus": "there", "name": "there"}
     here, there = map(Workspace().corpora.find, accounts)
+    assert accounts["there"] == accounts["here"] | {"corpus": there.id, "name": "there"}
     assert stored_files(there, "corpus") == stored_files(here, "corpus")
     assert kinds.CORPUS.manifest(there.folder)["part_sizes"] == [250, 250, 99]
-    first = open_corpus(Workspace().corpora.by_id("there", 1))
+    first = open_corpus(Workspace().corpora.by_id(there.id, 1))
     titles = {record.pmid: record.title for record in first}
     assert (titles["1"], titles.get("2"), titles["3"], len(titles)) == ("Revised", None, "Restored", 29)
 

@@ -132,16 +132,13 @@ def subset(
 
 
 def print_account(account: "ImportAccount", as_json: bool) -> None:
-    from tcexplore.workspace.importing import account_text
-
-    result = account.as_json()
     if as_json:
-        print_json(result)
+        print_json(account.as_json())
     else:
-        typer.echo(account_text.headline(result))
-        for number, label in account_text.figures(result):
+        typer.echo(account.headline())
+        for number, label in account.figures():
             typer.echo(f"{number:>11}  {label}")
-    for remark in account_text.remarks(result):
+    for remark in account.remarks():
         note(remark)
 
 

@@ -1,26 +1,24 @@
 """How an import ended, and what to do next."""
 
-from typing import Any
-
 from markupsafe import Markup
 
 from tcexplore.base.wording import counted
-from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import caption, figures, joined, notice, write
-from tcexplore.workspace.importing import account_text
+from tcexplore.workspace.home import Entry
+from tcexplore.workspace.importing.account import ImportAccount
 
 
-def show_account(account: dict[str, Any], *, next_steps: bool = True) -> None:
-    """`account` is `ImportAccount.as_json()`. `next_steps` links to training and to PubMed."""
-    notice(account_text.headline(account), "success")
-    figures(account_text.figures(account))
-    for remark in account_text.remarks(account):
+def show_account(account: ImportAccount, *, next_steps: bool = True) -> None:
+    """`next_steps` links to training and to PubMed."""
+    notice(account.headline(), "success")
+    figures(account.figures())
+    for remark in account.remarks():
         caption(remark)
     # The corpus may have been renamed or deleted since.
-    if next_steps and (entry := session.workspace().corpora.by_id(account["corpus"])):
-        show_next_steps(entry, account["completable"], can_train_first=account["with_abstract"] > 0)
+    if next_steps and (entry := session.workspace().corpora.by_id(account.corpus)):
+        show_next_steps(entry, account.completable, can_train_first=account.with_abstract > 0)
 
 
 def show_next_steps(corpus: Entry, completable: int, *, can_train_first: bool) -> None:

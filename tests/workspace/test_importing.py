@@ -7,12 +7,11 @@ from dataclasses import replace
 import pytest
 
 from support.corpora import HUMANS, themed_records
-from tcexplore.base.errors import InputError, SettingsError
+from tcexplore.base.errors import InputError, NotFoundError, SettingsError
 from tcexplore.corpus.readers import Deletion, Skipped
 from tcexplore.corpus.record import PREDICTED, UNDATED, Heading, Qualifier, Record
 from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.importing.account_text import headline
 from tcexplore.workspace.importing.storing import import_files, import_items
 from tcexplore.workspace.managing.stored import corpus_summary, describe_source
 from tcexplore.workspace.models.opening import open_model
@@ -50,7 +49,7 @@ def test_the_account_covers_every_entry():
         **{"records": 2, "with_abstract": 1, "with_mesh": 1, "duplicates": 1, "skipped": {"no title": 1}},
         **{"first_skipped": [{"reason": "no title", "place": "line 9"}], "added": 2, "deleted": 1},
         **{"unrecognised_headings": 1, "unrecognised": {"Made-Up Heading": 1}, "completable": 1},
-        **{"total": 2, "corpus": "mine", "name": "mine", "version": 1},
+        **{"total": 2, "corpus": Workspace().corpora.find("mine").id, "name": "mine", "version": 1},
         **{"updated": 0, "completed": 0, "changed": True},
     }
 
@@ -181,7 +180,7 @@ def test_an_import_that_changes_nothing_stores_nothing(home, again):
     before = contents(home)
     account = store(*again)
     assert (account.changed, account.version, account.updated, account.total) == (False, 1, 0, 2)
-    assert headline(account.as_json()).startswith("Nothing changed")
+    assert account.headline().startswith("Nothing changed")
     assert contents(home) == before
 
 
@@ -198,7 +197,7 @@ def test_a_change_that_the_fingerprint_misses_still_makes_a_version(change):
     store(FULL, Record("2"))
     account = store(replace(FULL, **change), Record("2"))
     assert (account.changed, account.version, account.updated) == (True, 2, 1)
-    assert "0 of them new and 1 updated" in headline(account.as_json())
+    assert "0 of them new and 1 updated" in account.headline()
     assert stored()[0] == replace(FULL, **change)
 
 
@@ -221,7 +220,7 @@ def test_completing_counts_only_the_duplicates_that_it_uncovers():
     store(Record("1"), Record("2", title="Nothing more"), Record(doi=FULL.doi, title=FULL.title))
     account = import_items(Workspace(), "mine", [FULL, Record("2")], [], completing=True)
     assert (account.completed, account.duplicates, account.total) == (1, 1, 2)
-    assert headline(account.as_json()) == "Completed 1 paper of “mine”, which holds 2 papers."
+    assert account.headline() == "Completed 1 paper of “mine”, which holds 2 papers."
 
 
 @pytest.mark.parametrize("order", [list, reversed])
@@ -232,6 +231,31 @@ def test_predicted_headings_fill_a_gap_but_yield_to_real_ones(order):
     assert open_corpus(Workspace().corpora.find("mine")).manifest["predicted"] == 1
     store(*order([guessed, FULL]))
     assert stored() == [FULL]
+
+
+def meanwhile(action):
+    yield FULL
+    action()
+
+
+def test_a_corpus_that_is_renamed_during_an_import_gets_the_papers():
+    shelf, first = Workspace().corpora, store(Record("2"))
+
+    def rename_and_reuse_the_name():
+        shelf.rename(shelf.find("mine"), "renamed")
+        store(Record("3"))
+
+    account = import_items(Workspace(), "mine", meanwhile(rename_and_reuse_the_name), [])
+    assert (account.corpus, account.name, account.version) == (first.corpus, "renamed", 2)
+    assert (stored("renamed"), stored("mine")) == ([Record("2"), FULL], [Record("3")])
+
+
+def test_a_corpus_that_is_deleted_during_an_import_does_not_come_back():
+    shelf = Workspace().corpora
+    store(Record("2"))
+    with pytest.raises(NotFoundError, match=r"Nothing was stored.* has been deleted"):
+        import_items(Workspace(), "mine", meanwhile(lambda: shelf.delete(shelf.find("mine"))), [])
+    assert not shelf.entries()
 
 
 def test_two_imports_at_once_lose_nothing():

@@ -12,7 +12,7 @@ from tcexplore.base.progress import no_progress
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs import uploads
-from tcexplore.workspace.tasks.mesh_update import LOAD_MESH, load
+from tcexplore.workspace.tasks.mesh_update import LoadMesh
 from tcexplore.workspace.vocabularies.loaded_mesh import TABLE
 from tcexplore.workspace.vocabularies.mesh_update import download_mesh, load_mesh, restore_builtin_mesh
 
@@ -68,12 +68,9 @@ def test_a_damaged_download_changes_nothing_and_is_not_kept(ncbi):
     assert download_mesh(workspace).year == workspace.mesh().year == YEAR
 
 
-def test_an_upload_takes_its_year_from_its_own_name(monkeypatch):
-    def run_here(workspace, task, title, arguments):
-        return load(workspace, no_progress, **arguments)
-
-    monkeypatch.setattr(uploads, "start_job", run_here)
-    uploads.start_upload_job(Workspace(), LOAD_MESH, "", {"file_name": "desc2031 (1).gz"}, [DESCRIPTORS])
+def test_an_upload_takes_its_year_from_its_own_name():
+    job = uploads.start_upload_job(Workspace(), LoadMesh("desc2031 (1).gz"), [DESCRIPTORS])
+    job.request.run(Workspace(), no_progress)
     assert Workspace().mesh().year == 2031
 
 

@@ -26,10 +26,11 @@ from tcexplore.ui.markup import errors_as_notices, figures, joined, paragraph, s
 from tcexplore.ui.tables import Column, paged, show_table
 from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.corpora.repeated_searches import sources_of
+from tcexplore.workspace.corpora.subsets import MakeSubcorpus
+from tcexplore.workspace.importing.uploaded import ImportUploads
 from tcexplore.workspace.managing.stored import corpus_summary, describe_source, models_of
 from tcexplore.workspace.models.opening import shared_model
 from tcexplore.workspace.sharing.model_file import SUFFIX, export_model
-from tcexplore.workspace.tasks.corpora import IMPORT, SUBSET
 
 _FORMAT_LABELS = {
     "csv": "CSV, for Excel",
@@ -117,11 +118,11 @@ def _offer_exports(entry: Entry, corpus: Corpus) -> None:
 def _offer_changes(entry: Entry, corpus: Corpus) -> None:
     section("Make a sub-corpus", "A new corpus of the papers that meet everything you fill in.")
     subset_form(entry, corpus)
-    show_jobs(SUBSET, corpus=entry)
+    show_jobs(MakeSubcorpus, corpus=entry)
     if not entry.is_sample:
         section("Add papers", "Duplicates are merged. Models that are already trained do not change.")
         import_form(into=entry)
-        show_jobs(IMPORT, corpus=entry)
+        show_jobs(ImportUploads, corpus=entry)
 
 
 def _show_command(*arguments: str) -> None:

@@ -14,10 +14,12 @@ from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import joined, notice
 from tcexplore.ui.tables import Column, show_table
-from tcexplore.workspace.jobs.control import Job
+from tcexplore.workspace.corpora.subsets import MakeSubcorpus
+from tcexplore.workspace.importing.uploaded import ImportUploads
+from tcexplore.workspace.jobs.control import Job, jobs_to_show, list_jobs
+from tcexplore.workspace.jobs.requests import Request
 from tcexplore.workspace.managing.stored import corpus_summary, model_summary
-from tcexplore.workspace.tasks.corpora import IMPORT, IMPORT_MODEL, SUBSET
-from tcexplore.workspace.untyped_jobs import list_jobs
+from tcexplore.workspace.sharing.model_file import ImportModel
 
 
 def corpus_link(corpus_id: str, text: str) -> Markup:
@@ -62,13 +64,13 @@ def show_models(entries: list[Entry], explanation: str = "") -> None:
     show_table(table, columns, "models", title="Models", explanation=explanation, empty="None yet.")
 
 
-def show_jobs(*tasks: str, corpus: Entry | None = None) -> None:
+def show_jobs(request_type: type[Request[Any]], corpus: Entry | None = None) -> None:
     """With `corpus`, only the jobs that work on it."""
-    jobs = list_jobs(session.workspace(), *tasks)
+    jobs = list_jobs(session.workspace(), request_type)
     if corpus:
-        jobs = [job for job in jobs if job.arguments["corpus"].casefold() == corpus.name.casefold()]
-    for job in jobs:
-        show_job(job, _OUTCOMES[job.task])
+        jobs = [job for job in jobs if corpus.id in (used.id for used in job.uses)]
+    for job in jobs_to_show(jobs):
+        show_job(job, _OUTCOMES[request_type])
 
 
 def _named(name: Markup, row: Any) -> Markup:
@@ -82,7 +84,7 @@ def _number(title: str, field: str) -> Column:
 
 def _show_subset(job: Job) -> None:
     workspace = session.workspace()
-    if not (entry := workspace.corpora.by_id(job.status.result["corpus"])):
+    if not (entry := workspace.corpora.by_id(job.result.id)):
         return notice("Finished. That corpus has since been deleted.")
     papers = counted(corpus_summary(workspace, entry)["records"] or 0, "paper")
     training = link("Train a model on it", "train", corpus=entry.name)
@@ -92,14 +94,14 @@ def _show_subset(job: Job) -> None:
 
 
 def _show_model(job: Job) -> None:
-    if not (entry := session.workspace().models.by_id(job.status.result["model"])):
+    if not (entry := session.workspace().models.by_id(job.result.id)):
         return notice("Finished. That model has since been deleted.")
     opener = link("Explore this model", "", model=entry.id)
     return notice(Markup("Stored as “{}”. {}").format(entry.name, opener), "success")
 
 
-_OUTCOMES: dict[str, Callable[[Job], None]] = {
-    IMPORT: lambda job: show_account(job.status.result),
-    SUBSET: _show_subset,
-    IMPORT_MODEL: _show_model,
+_OUTCOMES: dict[type, Callable[[Job], None]] = {
+    ImportUploads: lambda job: show_account(job.result),
+    MakeSubcorpus: _show_subset,
+    ImportModel: _show_model,
 }

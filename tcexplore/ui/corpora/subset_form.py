@@ -1,6 +1,6 @@
 """Choosing some of a corpus's papers, with a count of them as the choice changes."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import streamlit as st
@@ -13,9 +13,7 @@ from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.markup import errors_as_notices, paragraph
-from tcexplore.workspace.corpora.opening import check_new_corpus_name
-from tcexplore.workspace.tasks.corpora import SUBSET
-from tcexplore.workspace.untyped_jobs import start_job
+from tcexplore.workspace.corpora.subsets import start_subcorpus
 
 # Searching this many abstracts for words takes a few seconds. Beyond that, only the job does it.
 _MOST_TO_SEARCH_AT_ONCE = 20_000
@@ -29,9 +27,7 @@ def subset_form(entry: Entry, corpus: Corpus) -> None:
             return
         name = st.text_input("Name of the new corpus", f"Part of {entry.name}"[:60])
         if st.button("Make the sub-corpus", type="primary"):
-            name = check_new_corpus_name(workspace, name)
-            arguments = {"corpus": entry.name, "name": name, "criteria": asdict(criteria)}
-            start_job(workspace, SUBSET, f"Making “{name}” from “{entry.name}”", arguments)
+            start_subcorpus(workspace, entry, name, criteria)
 
 
 def _criteria(corpus: Corpus, mesh: Mesh) -> Criteria:

@@ -1,19 +1,17 @@
 """Uploading exports and model files, each read by a background job."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from tcexplore.base.wording import counted
-from tcexplore.storage.shelf import SAMPLE, Entry
 from tcexplore.ui import session
-from tcexplore.ui.corpora.column_chooser import check_upload
+from tcexplore.ui.corpora.column_chooser import checked_upload
 from tcexplore.ui.markup import caption, errors_as_notices
-from tcexplore.workspace.corpora.opening import check_corpus_name
-from tcexplore.workspace.jobs.uploads import start_upload_job
-from tcexplore.workspace.tasks.corpora import IMPORT, IMPORT_MODEL
+from tcexplore.workspace.home import SAMPLE, Entry
+from tcexplore.workspace.importing.uploaded import start_import
+from tcexplore.workspace.sharing.model_file import start_model_import
 
 _ROUND = "upload-round"
 
@@ -28,20 +26,22 @@ def import_form(into: Entry | None = None) -> None:
     )
     if not uploads:
         return
-    columns = [check_upload(upload) for upload in uploads]
-    name = into.name if into else _corpus_name(uploads[0])
-    if st.button(f"Import {counted(len(uploads), 'file')}", type="primary", disabled=None in columns):
+    ready = list(filter(None, map(checked_upload, uploads)))
+    corpus = into.version_id if into else _corpus_name(uploads[0])
+    if st.button(
+        f"Import {counted(len(uploads), 'file')}", type="primary", disabled=len(ready) < len(uploads)
+    ):
         with errors_as_notices():
-            _start_import(check_corpus_name(name), uploads, columns)
+            start_import(session.workspace(), corpus, ready)
+            _empty_uploaders()
 
 
 def model_form() -> None:
     upload = st.file_uploader("A model file", key=_key("model"), label_visibility="collapsed")
     if upload and st.button("Import the model", type="primary"):
         with errors_as_notices():
-            _start(
-                IMPORT_MODEL, f"Importing the model in {upload.name}", {"file_name": upload.name}, [upload]
-            )
+            start_model_import(session.workspace(), upload.name, upload.getvalue())
+            _empty_uploaders()
 
 
 def _corpus_name(first: UploadedFile) -> str:
@@ -53,18 +53,7 @@ def _corpus_name(first: UploadedFile) -> str:
     return name
 
 
-def _start_import(
-    name: str, uploads: Sequence[UploadedFile], columns: Sequence[Mapping[str, str] | None]
-) -> None:
-    files = [
-        {"name": upload.name, "columns": chosen} for upload, chosen in zip(uploads, columns, strict=True)
-    ]
-    what = uploads[0].name if len(uploads) == 1 else counted(len(uploads), "file")
-    _start(IMPORT, f"Importing {what} into “{name}”", {"corpus": name, "files": files}, uploads)
-
-
-def _start(task: str, title: str, arguments: Mapping[str, object], uploads: Sequence[UploadedFile]) -> None:
-    start_upload_job(session.workspace(), task, title, arguments, [upload.getvalue() for upload in uploads])
+def _empty_uploaders() -> None:
     st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
     st.rerun()
 

@@ -13,6 +13,7 @@ from tcexplore.ui.markup import errors_as_notices, notice
 from tcexplore.ui.training.jobs import training_notices
 from tcexplore.workspace.corpora.opening import check_corpus_name
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.importing.account import ImportAccount
 from tcexplore.workspace.jobs.control import Job, dismiss_job
 from tcexplore.workspace.tasks.fetching import BASELINE, COMPLETE, SEARCH
 from tcexplore.workspace.untyped_jobs import list_jobs, start_job
@@ -48,7 +49,7 @@ def _show_result(job: Job) -> None:
         training_notices(model)
     elif error := result.get("training_error"):
         notice(f"The papers are stored, but no model could be trained. {error}", "warning")
-    show_account(result["account"], next_steps=model is None)
+    show_account(ImportAccount(**result["account"]), next_steps=model is None)
 
 
 def _offer_to_go_on(workspace: Workspace, job: Job) -> None:

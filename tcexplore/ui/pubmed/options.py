@@ -17,7 +17,7 @@ from tcexplore.workspace.jobs.uploads import start_upload_job
 from tcexplore.workspace.pubmed.fetching import MAX_BASELINE_FILES
 from tcexplore.workspace.pubmed.identity import save_identity, saved_identity
 from tcexplore.workspace.tasks.fetching import BASELINE
-from tcexplore.workspace.tasks.mesh_update import DOWNLOAD_MESH, LOAD_MESH
+from tcexplore.workspace.tasks.mesh_update import DOWNLOAD_MESH, LoadMesh
 from tcexplore.workspace.untyped_jobs import list_jobs, start_job
 from tcexplore.workspace.vocabularies import loaded_mesh
 from tcexplore.workspace.vocabularies.mesh_update import MeshChange, restore_builtin_mesh
@@ -44,7 +44,7 @@ def broad_corpus_option(workspace: Workspace) -> None:
 
 
 def mesh_option(workspace: Workspace) -> None:
-    jobs = list_jobs(workspace, DOWNLOAD_MESH, LOAD_MESH)
+    jobs = [job for job in list_jobs(workspace) if job.title == _MESH_TITLE]
     busy = any(job.status.is_active for job in jobs)
     mesh, has_loaded = workspace.mesh(), bool(workspace.mesh_shelf.entries())
     is_built_in = mesh is builtin_mesh()
@@ -73,7 +73,7 @@ def mesh_option(workspace: Workspace) -> None:
         file = st.file_uploader("Or load NLM's descriptor file, packed as it comes (such as desc2026.gz)")
         if file and st.button("Load this file", disabled=busy):
             _forget(workspace, jobs)
-            start_upload_job(workspace, LOAD_MESH, _MESH_TITLE, {"file_name": file.name}, [file.getvalue()])
+            start_upload_job(workspace, LoadMesh(file.name), [file.getvalue()])
             st.rerun()
 
 

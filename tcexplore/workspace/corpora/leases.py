@@ -1,6 +1,6 @@
-"""Marks on the versions of corpora that long work is reading, so that they are not removed under it.
+"""Marks on the versions of corpora and models that long work is reading, so that they are not deleted.
 
-A lease is a lock, which ends with its process however that ends.
+A lease is a lock, which ends with its process however that ends. A file beside it names the work.
 """
 
 import secrets
@@ -14,33 +14,41 @@ from tcexplore.base.errors import NotFoundError
 from tcexplore.storage.shelf import Entry
 from tcexplore.workspace.home import Workspace
 
-# The lock held by whatever takes a lease, or removes a version because it has none.
+# The lock held by whatever takes a lease, or deletes something because it has none.
 LEASING = "leasing"
 
 
 @contextmanager
-def leased(workspace: Workspace, corpus: Entry) -> Iterator[None]:
-    """Keep this version stored until the block ends."""
-    path = workspace.corpora.folder / f"{_prefix(corpus)}{secrets.token_hex(8)}.lock"
+def leased(workspace: Workspace, entry: Entry, work: str = "work that is still running") -> Iterator[None]:
+    """Keep this version stored until the block ends. `work` completes "It is in use by …"."""
+    path = entry.folder.parents[1] / f"{_prefix(entry)}{secrets.token_hex(8)}.lock"
     lease = FileLock(path, thread_local=False)
     with workspace.corpora.exclusive(LEASING):
-        if not corpus.folder.exists():
-            raise NotFoundError(f"Version {corpus.version} of “{corpus.name}” has been removed.")
+        if not entry.folder.exists():
+            raise NotFoundError(f"Version {entry.version} of “{entry.name}” has been removed.")
+        path.with_suffix(".txt").write_text(work, encoding="utf-8")
         lease.acquire()
     try:
         yield
     finally:
         lease.release()
-        with suppress(OSError):  # On Windows, a page that is trying the lock has the file open.
-            path.unlink()
+        for file in (path.with_suffix(".txt"), path):
+            with suppress(OSError):  # On Windows, a page that is looking at the lease has the file open.
+                file.unlink()
 
 
-def is_leased(workspace: Workspace, corpus: Entry) -> bool:
-    return any(map(_is_held, workspace.corpora.folder.glob(f"{_prefix(corpus)}*.lock")))
+def lease_holders(entry: Entry) -> list[str]:
+    """The work, in any process, that is reading this version now."""
+    holders = []
+    for path in sorted(entry.folder.parents[1].glob(f"{_prefix(entry)}*.txt")):
+        with suppress(FileNotFoundError):  # It has just ended.
+            if _is_held(path.with_suffix(".lock")):
+                holders.append(path.read_text(encoding="utf-8"))
+    return holders
 
 
-def _prefix(corpus: Entry) -> str:
-    return f".lease.{corpus.id}.{corpus.version}."
+def _prefix(entry: Entry) -> str:
+    return f".lease.{entry.id}.{entry.version}."
 
 
 def _is_held(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """Storing some of a corpus's papers as a corpus of their own."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,9 +10,30 @@ from tcexplore.base.progress import Progress, no_progress
 from tcexplore.corpus.merging.provenance import save_provenance, stored_provenance
 from tcexplore.corpus.selection import Criteria, in_blocks, select_rows
 from tcexplore.corpus.writer import write_tables
-from tcexplore.storage.shelf import Entry
+from tcexplore.storage.shelf import Entry, VersionId
 from tcexplore.workspace.corpora.opening import check_new_corpus_name, open_corpus
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs.control import Job, start_job
+from tcexplore.workspace.jobs.requests import Request
+
+
+@dataclass(frozen=True)
+class MakeSubcorpus(Request[VersionId]):
+    corpus: VersionId
+    name: str
+    criteria: Criteria
+
+    def title(self, workspace: Workspace) -> str:
+        return f"Making “{self.name}” from “{workspace.corpora.get(self.corpus).name}”"
+
+    def run(self, workspace: Workspace, progress: Progress) -> VersionId:
+        source = workspace.corpora.get(self.corpus)
+        return make_subcorpus(workspace, source, self.name, self.criteria, progress).version_id
+
+
+def start_subcorpus(workspace: Workspace, source: Entry, name: str, criteria: Criteria) -> Job[VersionId]:
+    name = check_new_corpus_name(workspace, name)
+    return start_job(workspace, MakeSubcorpus(source.version_id, name, criteria))
 
 
 def make_subcorpus(

@@ -1,70 +1,65 @@
 """Bringing records into a corpus, new or stored, and accounting for every one of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tcexplore.base.errors import InputError, SettingsError
+from tcexplore.base.errors import InputError, NotFoundError, SettingsError
 from tcexplore.base.progress import Progress, Step, no_progress
 from tcexplore.corpus.merging.parts import STORING, Merge, Touched
 from tcexplore.corpus.merging.provenance import save_provenance
 from tcexplore.corpus.merging.spool import Spool
+from tcexplore.corpus.readers import UnknownColumnsError
 from tcexplore.corpus.readers.items import Item
 from tcexplore.corpus.writer import seal_corpus
 from tcexplore.storage import kinds
-from tcexplore.storage.shelf import Entry
+from tcexplore.storage.shelf import Entry, VersionId
 from tcexplore.workspace.corpora.opening import CHANGING, check_corpus_name, open_corpus
 from tcexplore.workspace.corpora.repeated_searches import note_repeated_searches, sources_of
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.importing.account import ImportAccount
 from tcexplore.workspace.importing.sources import NamedFile, file_items, spool_files
 from tcexplore.workspace.unfinished import resumable_folder
 
 if TYPE_CHECKING:
     from tcexplore.cluster.work import Cluster
 
+__all__ = [
+    "Destination",
+    "ImportAccount",
+    "UnknownColumnsError",
+    "destination",
+    "destination_name",
+    "import_files",
+    "import_items",
+]
+
 _UNRECOGNISED_TO_NAME = 50
 
+Destination = VersionId | str
+"""Where papers go: into a stored corpus, whatever its name and version are by then, or into a new name."""
 
-@dataclass(frozen=True)
-class ImportAccount:
-    """`records` are the papers that this import held: `added`, `updated`, or already stored as they are.
 
-    `duplicates` are entries merged into an earlier copy, of this import or of the corpus. `total` is the size
-    of the corpus now. `unrecognised` counts the commonest of the `unrecognised_headings` by name, and
-    `first_skipped` says where the first skipped entries are. Unless the corpus `changed`, `version` is the
-    one that it had before.
-    """
+def destination(workspace: Workspace, corpus: Destination) -> Destination:
+    """The stored corpus of this name if there is one, else the tidied name. Ask before long work starts."""
+    if isinstance(corpus, VersionId):
+        check_corpus_name(destination_name(workspace, corpus))
+        return corpus
+    stored = workspace.corpora.lookup(name := check_corpus_name(corpus))
+    return stored.version_id if stored else name
 
-    records: int
-    with_abstract: int
-    with_mesh: int
-    duplicates: int
-    skipped: dict[str, int]
-    first_skipped: list[dict[str, str]]
-    added: int
-    updated: int
-    completed: int  # the updated papers, if the records were fetched to complete them
-    deleted: int
-    unrecognised_headings: int
-    unrecognised: dict[str, int]
-    completable: int  # the corpus's papers with a PMID that lack an abstract or headings
-    total: int
-    corpus: str
-    name: str
-    version: int
-    changed: bool
 
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+def destination_name(workspace: Workspace, corpus: Destination) -> str:
+    return corpus if isinstance(corpus, str) else _latest(workspace, corpus).name
 
 
 def import_files(
     workspace: Workspace,
-    name: str,
+    name: Destination,
     paths: Sequence[str | Path | NamedFile],
     *,
     columns: Mapping[str, str] | None = None,
@@ -77,36 +72,38 @@ def import_files(
     """
     if isinstance(paths, str | Path):
         raise SettingsError("Give the files as a list, even if there is only one.")
-    name, mesh = check_corpus_name(name), workspace.mesh()
+    corpus, mesh = destination(workspace, name), workspace.mesh()
     files = [
         one if isinstance(one, NamedFile) else NamedFile(Path(one), Path(one).name, columns) for one in paths
     ]
     sources = [{"kind": "file", "name": file.name} for file in files]
     if cluster is None:
         items = (item for file in files for item in file_items(file, mesh, progress))
-        return import_items(workspace, name, items, sources, progress)
-    with resumable_folder(workspace, "import", name.casefold()) as folder:
+        return import_items(workspace, corpus, items, sources, progress)
+    with resumable_folder(
+        workspace, "import", corpus.casefold() if isinstance(corpus, str) else corpus.id
+    ) as folder:
         incoming = spool_files(workspace, files, folder, cluster.map, progress)
-        return _store(workspace, name, incoming, sources, progress, cluster)
+        return _store(workspace, corpus, incoming, sources, progress, cluster)
 
 
 def import_items(
     workspace: Workspace,
-    name: str,
+    corpus: Destination,
     items: Iterable[Item],
     sources: list[dict[str, Any]],
     progress: Progress = no_progress,
     *,
     completing: bool = False,
 ) -> ImportAccount:
-    """Store `items` as a new corpus, or as the next version of the corpus that has this name.
+    """Store `items` as a new corpus, or as the next version of a stored one.
 
     Nothing is stored if `items` raises. `sources` is read only once `items` is exhausted. With
     `completing`, the records were fetched for papers that the corpus holds, and so count as no duplicates.
     """
-    name = check_corpus_name(name)
+    corpus = destination(workspace, corpus)
     with workspace.corpora.draft() as scratch:
-        account = _store(workspace, name, Spool.write(scratch / "incoming.arrow", items), sources, progress)
+        account = _store(workspace, corpus, Spool.write(scratch / "incoming.arrow", items), sources, progress)
     if not completing:
         return account
     asked_for = account.records - account.added
@@ -115,7 +112,7 @@ def import_items(
 
 def _store(
     workspace: Workspace,
-    name: str,
+    corpus: Destination,
     incoming: Spool,
     sources: list[dict[str, Any]],
     progress: Progress,
@@ -124,7 +121,8 @@ def _store(
     # Reading can take hours, so other imports wait only for this.
     with workspace.corpora.exclusive(CHANGING), workspace.corpora.draft() as folder:
         progress(Step("Looking for duplicates"))
-        previous = workspace.corpora.lookup(name)
+        # Of two imports under one new name, the second adds to the first.
+        previous = workspace.corpora.lookup(corpus) if isinstance(corpus, str) else _latest(workspace, corpus)
         stored = open_corpus(previous) if previous else None
         merge = Merge(stored, incoming)
         _require_papers(merge, incoming)
@@ -142,8 +140,20 @@ def _store(
         earlier_sources = sources_of(previous) if previous else []
         save_provenance(folder, np.concatenate(provenance))
         seal_corpus(folder, parts, workspace.mesh(), {"sources": earlier_sources + sources})
-        entry = workspace.corpora.publish(folder, name, new_version=True)
+        if previous:
+            entry = workspace.corpora.publish_next(folder, previous.id)
+        else:
+            entry = workspace.corpora.publish(folder, destination_name(workspace, corpus))
         return _account(entry, merge, touched, incoming, changed=True)
+
+
+def _latest(workspace: Workspace, corpus: VersionId) -> Entry:
+    if entry := workspace.corpora.by_id(corpus.id):
+        return entry
+    raise NotFoundError(
+        "Nothing was stored, because the corpus that these papers were for has been deleted. Import them "
+        "again, as a new corpus."
+    )
 
 
 def _require_papers(merge: Merge, incoming: Spool) -> None:

@@ -12,7 +12,7 @@ from tcexplore.storage.files import DamagedError, read_json
 from tcexplore.storage.manifests import MANIFEST, sealed_at
 from tcexplore.storage.shelf import Entry
 from tcexplore.workspace.classifying.runs import classifications
-from tcexplore.workspace.corpora.leases import LEASING, is_leased
+from tcexplore.workspace.corpora.leases import LEASING, lease_holders
 from tcexplore.workspace.corpora.opening import CHANGING
 from tcexplore.workspace.evaluating.runs import evaluations
 from tcexplore.workspace.graphing.corpus_graphs import indexes_of_version
@@ -44,7 +44,7 @@ def remove_version(workspace: Workspace, entry: Entry) -> None:
     """Remove an earlier version with its indexes, or raise an error that names what needs it."""
     with workspace.corpora.exclusive(CHANGING), workspace.corpora.exclusive(LEASING):
         # Work stores its result before it gives up its lease, so the lease is looked for first.
-        is_read = is_leased(workspace, entry)
+        is_read = bool(lease_holders(entry))
         needs = _needs(workspace, entry, list(_pins(workspace, entry.id)), list_jobs(workspace), is_read)
         if needs:
             raise SettingsError(f"Version {entry.version} of “{entry.name}” is needed by {'; '.join(needs)}.")
@@ -61,7 +61,7 @@ def _describe(
     except StorageError:
         manifest = {}
     size = sum(map(_size, [entry.folder, *indexes_of_version(workspace, entry)]))
-    needs = _needs(workspace, entry, pins, jobs, is_leased(workspace, entry))
+    needs = _needs(workspace, entry, pins, jobs, bool(lease_holders(entry)))
     return EarlierVersion(entry, manifest.get("created"), manifest.get("records"), size, needs)
 
 

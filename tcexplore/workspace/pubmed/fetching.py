@@ -26,9 +26,9 @@ from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.model.settings import check_whole_number
 from tcexplore.recommend.predicted import assigned_headings
 from tcexplore.storage.files import now, replacing
-from tcexplore.workspace.corpora.opening import check_corpus_name, open_corpus
+from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.importing.storing import ImportAccount, import_items
+from tcexplore.workspace.importing.storing import ImportAccount, destination, import_items
 from tcexplore.workspace.pubmed.identity import open_pubmed
 from tcexplore.workspace.unfinished import resumable_folder, short_digest
 
@@ -58,7 +58,7 @@ def fetch_search(
     progress: Progress = no_progress,
 ) -> ImportAccount:
     """Store the papers that match, or the `limit` newest. `hits` is the search's result, if already known."""
-    name = check_corpus_name(name)
+    corpus = destination(workspace, name)
     if limit is not None:
         check_whole_number("The number of papers to fetch", limit, 1, MAX_PAPERS)
     with open_pubmed(workspace) as pubmed:
@@ -75,7 +75,7 @@ def fetch_search(
             source = _source(
                 "pubmed", query=query, translation=hits.translation, hits=hits.count, limit=limit
             )
-            return import_items(workspace, name, items, [source], progress)
+            return import_items(workspace, corpus, items, [source], progress)
 
 
 def find_gaps(corpus: Corpus) -> Gaps:
@@ -100,14 +100,14 @@ def complete_corpus(workspace: Workspace, name: str, progress: Progress = no_pro
     with open_pubmed(workspace) as pubmed, resumable_folder(workspace, "complete", entry.id) as folder:
         items = _fetched(pubmed, pmids, folder, workspace.mesh(), progress)
         source = _source("completion", papers=len(pmids))
-        return import_items(workspace, entry.name, items, [source], progress, completing=True)
+        return import_items(workspace, entry.version_id, items, [source], progress, completing=True)
 
 
 def fetch_baseline(
     workspace: Workspace, name: str, files: int, progress: Progress = no_progress
 ) -> ImportAccount:
     """Store the papers that have both abstract and headings in a few recent baseline files."""
-    name = check_corpus_name(name)
+    corpus = destination(workspace, name)
     check_whole_number("The number of baseline files", files, 1, MAX_BASELINE_FILES)
     with Connection(BASELINE) as connection, resumable_folder(workspace, "baseline") as folder:
         progress(Step("Listing NLM's files"))
@@ -119,7 +119,7 @@ def fetch_baseline(
             for number, file in enumerate(chosen, 1)
         ]
         items = _indexed_abstracts(paths, workspace.mesh(), progress)
-        return import_items(workspace, name, items, [_source("baseline", files=chosen)], progress)
+        return import_items(workspace, corpus, items, [_source("baseline", files=chosen)], progress)
 
 
 def _source(kind: str, **details: object) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO, Any
 
@@ -31,9 +31,11 @@ from tcexplore.model.too_long import describe_too_long, left_out_by
 from tcexplore.storage import kinds
 from tcexplore.storage.files import read_json
 from tcexplore.storage.manifests import MANIFEST, OutdatedError
-from tcexplore.storage.shelf import Entry, clean_name
+from tcexplore.storage.shelf import Entry, VersionId, clean_name
 from tcexplore.workspace.corpora.opening import CHANGING
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs.control import Job
+from tcexplore.workspace.jobs.uploads import UploadRequest, start_upload_job
 from tcexplore.workspace.models.opening import open_model, pinned_corpus
 from tcexplore.workspace.sharing.archive import MODEL_CONTENTS, is_model_file, unzip
 from tcexplore.workspace.topics.names import (
@@ -120,6 +122,22 @@ def import_model(
             store_topic_names(folder, names)
             store_inherited_names(folder, inherited)
             return workspace.models.publish(folder, name)
+
+
+@dataclass(frozen=True)
+class ImportModel(UploadRequest[VersionId]):
+    file_name: str
+
+    def title(self, workspace: Workspace) -> str:
+        return f"Importing the model in {self.file_name}"
+
+    def run(self, workspace: Workspace, progress: Progress) -> VersionId:
+        with self.uploaded(workspace) as (path,):
+            return import_model(workspace, path, file_name=self.file_name, progress=progress).version_id
+
+
+def start_model_import(workspace: Workspace, file_name: str, content: bytes) -> Job[VersionId]:
+    return start_upload_job(workspace, ImportModel(file_name), [content])
 
 
 def _require_model_file(path: Path, file_name: str) -> None:
