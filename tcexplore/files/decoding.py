@@ -15,6 +15,8 @@ _MOST_BYTES_HELD = 32 << 20
 # What today's programs save. The encodings of DOS and mainframes would only be mistaken for these.
 _IN_USE = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_MAC
 _ASCII = re.compile(rb"[\x01-\x7f]+")
+_WORD = re.compile(rb"(?<![@-\xff])[@-\xff]{3,}+[\t-?]")
+_REPEATS = 21
 
 
 class UndecodableError(Exception):
@@ -37,6 +39,7 @@ def decoded(blocks: Iterable[bytes], era: EncodingEra = _IN_USE) -> Iterator[str
         if len(sample) > chardet.DEFAULT_MAX_BYTES or (size := size + len(block)) > _MOST_BYTES_HELD:
             break
     if held:
+        sample = sample if b"\0" in sample else _WORD.sub(_weighted, sample)  # UTF-16 has no such words.
         found = chardet.detect(sample, encoding_era=era, prefer_superset=True, compat_names=False)
         yield from _decoded_as(found["encoding"], chain(held, blocks))
 
@@ -44,6 +47,12 @@ def decoded(blocks: Iterable[bytes], era: EncodingEra = _IN_USE) -> Iterator[str
 def _shortened(stretch: re.Match[bytes]) -> bytes:
     text = stretch[0]
     return text if len(text) <= 2 * _CONTEXT_BYTES else text[:_CONTEXT_BYTES] + text[-_CONTEXT_BYTES:]
+
+
+def _weighted(word: re.Match[bytes]) -> bytes:
+    """A title in Russian or Japanese would be lost in the English around it, so its words are repeated."""
+    foreign = sum(byte > 127 for byte in word[0])
+    return word[0] * _REPEATS if foreign >= max(3, len(word[0]) // 2) else word[0]
 
 
 def _decoded_as(encoding: str | None, blocks: Iterable[bytes]) -> Iterator[str]:
