@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable
 
 MISSING_VALUES = frozenset(
-    {"NA", "N/A", "n/a", "n.a.", "N.A.", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "-", "–", "—"}
+    # Letter case counts: Na and Nan are surnames.
+    {"NA", "na", "N/A", "N/a", "n/a", "n.a.", "N.A.", "<NA>", "NaN", "nan", "NULL", "null", "None"}
+    | {"-", "–", "—", "#N/A", "#VALUE!", "#REF!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 )
 _FIELD = r"(?:author(?:s|\(s\))?(?: names?| ids?)?|abstract|title|source(?: title| information)?|keywords?)"
 _STATEMENT = re.compile(
     rf"[\[(]?(?:no {_FIELD}(?: (?:is |was )?(?:available|listed|given|provided|found|indicated))?"
-    rf"|(?:{_FIELD} (?:is )?)?(?:not available|unavailable|not provided)"
+    rf"|(?:{_FIELD} (?:is )?)?(?:unavailable|unknown|not (?:available|provided|specified|stated|reported))"
     r"|anonymous|anon|untitled)[.,]?[\])]?[.,]?",
     re.IGNORECASE,
 )

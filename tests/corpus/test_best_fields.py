@@ -94,7 +94,8 @@ def merged(*copies):
         ("headings", (HUMANS, Heading("D007328", "Insulin"))),
         ("headings", (Heading("", "One"), Heading("", "Two"), Heading("", "Three"))),
         ("keywords", ("Humans",)),
-        *(("extra", {"Decision": text}) for text in ("NA", "#N/A", "NULL", "-")),
+        *(("extra", {"Decision": text}) for text in ("NA", "N/a", "#N/A", "#VALUE!", "NULL", "-")),
+        *(("authors", (text,)) for text in ("Unknown", "Not specified", "na")),
     ],
 )
 def test_a_poorer_value_never_replaces_a_better_one(field, poorer):

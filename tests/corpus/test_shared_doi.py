@@ -44,6 +44,7 @@ def count(one, other):
         ("Diet in type 1 diabetes", "Diet in type 2 diabetes"),
         ("Asthma in children", "Asthma in children with obesity"),
         ("Health of miners, part I", "Health of miners, part II"),
+        ("Glucose uptake in brain [mouse]", "Glucose uptake in brain [rat]"),
         ("Health of miners [part 1]", "Health of miners [part 2]"),
         ("Health of miners", "Health of miners. Part II: the lungs of those who dig"),
         ("Health of miners", "Health of miners. II. The lungs"),
@@ -143,6 +144,23 @@ def test_spellings_of_authors_and_styles_of_pages_do_not_matter(other):
 )
 def test_one_title_is_two_papers_if_the_rest_conflicts(other):
     assert count(replace(WHOLE, publication_types=("Letter",)), replace(CITED, **other)) == 2
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ({"title": "[Hepatitis in pregnant patients]"}, {"title": "Malaria among schoolchildren"}),
+        ({"pages": ""}, {"pages": ""}),
+        ({"authors": ("Wang, Ying", "Li, Na"), "pages": ""}, {"authors": ("Zhang, Lei", "Li, Na")}),
+    ],
+)
+def test_unrelated_abstracts_are_two_papers_unless_all_else_agrees(one, other):
+    assert count(replace(WHOLE, **one), replace(WHOLE, abstract=SURVEY, **other)) == 2
+
+
+@pytest.mark.parametrize(("author", "expected"), [("Wang Y", 1), ("Wang, Lei", 2), ("Wang L", 2)])
+def test_a_surname_with_other_initials_is_another_author(author, expected):
+    assert count(replace(BARE, authors=("Wang, Ying",)), replace(BARE, authors=(author,))) == expected
 
 
 def test_chapters_with_their_books_abstract_stay_apart():

@@ -27,6 +27,7 @@ class Person(NamedTuple):
 
     surnames: frozenset[str]
     words: frozenset[str]
+    initials: frozenset[str] = frozenset()
 
 
 def named_authors(authors: Sequence[str]) -> tuple[str, ...]:
@@ -50,10 +51,13 @@ def authors_agree(one: Sequence[Person], other: Sequence[Person]) -> bool | None
 
 
 def _person(name: str) -> Person:
+    given = [*"".join(_INITIALS.findall(name)), *re.findall(r"\b\w", name.partition(",")[2])]
     name = plain_letters(_INITIALS.sub("", name[:_LONGEST_NAME])).replace("'", "")
     if _GROUP.search(name):
         return Person(frozenset(), frozenset())
-    return Person(_name_words(name.partition(",")[0]), _name_words(name))
+    return Person(
+        _name_words(name.partition(",")[0]), _name_words(name), frozenset(map(plain_letters, given))
+    )
 
 
 def _name_words(text: str) -> frozenset[str]:
@@ -63,7 +67,11 @@ def _name_words(text: str) -> frozenset[str]:
 
 
 def _is_same_person(one: Person, other: Person) -> bool:
-    if one.surnames & other.words or other.surnames & one.words:
+    if one.surnames & (other.words - other.surnames) or other.surnames & (one.words - one.surnames):
+        return True
+    if one.initials and other.initials and one.initials.isdisjoint(other.initials):
+        return False
+    if one.surnames & other.surnames:
         return True
     pairs = ((mine, theirs) for mine in one.surnames for theirs in other.surnames)
     return any(

@@ -183,13 +183,21 @@ def _are_two_papers(one: Likeness, other: Likeness, agreement: Agreement) -> boo
             return True
     if one.title.signs and other.title.signs and set(one.title.signs).isdisjoint(other.title.signs):
         return True
+    if one.title.tags and other.title.tags and one.title.tags.isdisjoint(other.title.tags):
+        return True
+    # Where all else agrees, two abstracts are one in two languages.
+    if agreement.abstract is False:
+        return not (agreement.authors and agreement.pages and _share_a_title(one.title, other.title))
     conflicts = (agreement.authors, agreement.pages).count(False)
     return conflicts > (1 if agreement.abstract else 0)
 
 
+def _share_a_title(one: Title, other: Title) -> bool:
+    return bool({one.key, one.original} & {other.key, other.original} - {""})
+
+
 def _titles_allow(one: Title, other: Title, agreement: Agreement) -> bool:
-    # Under one title, two abstracts are most often one in two languages.
-    if one.words and {one.key, one.original} & {other.key, other.original} - {""}:
+    if _share_a_title(one, other):
         return True
     if not (one.words and other.words):
         return False not in agreement

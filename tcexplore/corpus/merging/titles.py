@@ -56,7 +56,9 @@ _SEQUEL_WORDS = re.compile(
     r"|correction|corrigendum|retraction|addendum|protocol"
 )
 _TELLING_WORDS = re.compile(r"\d.*|[b-z]|responses?|update|(?:wo)?men|(?:fe)?males?|boys|girls")
-_USUAL_NOTE = re.compile(r"^(?:article in|abstract|see comment|editorial$)|refs$", re.IGNORECASE)
+_USUAL_NOTE = re.compile(
+    r"^(?:article in|abstract|see comment|(?:editorial|review|letter)$)|refs$", re.IGNORECASE
+)
 _FEWEST_WORDS_OF_AN_ORIGINAL = 3
 _LONGEST_TITLE = 2000
 
@@ -65,7 +67,8 @@ class Title(NamedTuple):
     """`words` are the whole title's, and `parts` those of its main title and of each subtitle.
 
     `original` is the title in the paper's own language, where the database gives both. `signs` tell "HER2+"
-    from "HER2-". A notice is an erratum or a retraction, and has the words of the paper that it is about.
+    from "HER2-", and `tags` "[mouse]" from "[rat]". A notice is an erratum or a retraction, and has the words
+    of the paper that it is about.
     """
 
     words: tuple[str, ...]
@@ -73,6 +76,7 @@ class Title(NamedTuple):
     unlabelled: str
     original: str
     signs: str
+    tags: frozenset[str]
     is_notice: bool
     is_translation: bool
     is_cut: bool
@@ -85,7 +89,7 @@ class Title(NamedTuple):
 def read_title(text: str) -> Title:
     text = "" if is_placeholder(text) else _RETRACTED.sub("", text[:_LONGEST_TITLE].strip('" '))
     text, notices = _NOTICE.subn("", _NOTES.sub("", text))
-    text, original = _without_last_brackets(text.strip())
+    text, original, tags = _without_last_brackets(text.strip())
     is_bracketed = text.startswith("[") and text.rstrip(". ").endswith("]")
     text = _LEADING_ARTICLE.sub("", text)
     words, (unlabelled, labels) = _words(text), _LABEL.subn("", text)
@@ -95,6 +99,7 @@ def read_title(text: str) -> Title:
         unlabelled="".join(_words(_LEADING_ARTICLE.sub("", unlabelled))) if labels else "",
         original=original,
         signs="".join(_SIGN.findall(text)).replace("−", "-"),
+        tags=tags,
         is_notice=bool(notices),
         is_translation=is_bracketed or bool(original),
         is_cut=text.endswith(("...", "…")),
@@ -125,9 +130,9 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(_BRITISH.sub("", text).split())
 
 
-def _without_last_brackets(text: str) -> tuple[str, str]:
-    """The title without notes such as "[Review] [16 refs]", and the key of an original title among them."""
-    original = ""
+def _without_last_brackets(text: str) -> tuple[str, str, frozenset[str]]:
+    """The title without its closing brackets, the key of an original title in them, and their other keys."""
+    original, tags = "", set()
     while found := _LAST_BRACKET.search(text):
         note = found[1] or found[2] or ""
         if not _USUAL_NOTE.search(note):
@@ -135,6 +140,9 @@ def _without_last_brackets(text: str) -> tuple[str, str]:
             is_original = len(words) >= _FEWEST_WORDS_OF_AN_ORIGINAL
             if any(map(marks_sequel, words[:2])) or (not is_original and any(map(is_telling, words))):
                 break
-            original = "".join(words) if is_original else original
+            if is_original:
+                original = "".join(words)
+            else:
+                tags.add("".join(words))
         text = text[: found.start()]
-    return text, original
+    return text, original, frozenset(tags)
