@@ -40,7 +40,8 @@ _MASTHEAD = re.compile(
     | \bvol\.\ ?\d | \bvolume\ \d+\W+(?:issue|no|number)\b
     | \d{4}\)?\ ?[;,]?\ ?\d+\ ?[:(]\ ?e?\d | \d\ \(\d{4}\)\ \d
     | ^(?:\w+\ ){0,3}journal\ (?:of|homepage)\b
-    | ^(?:received|accepted|published|copyright)\b.*\d{4}
+    | ^(?:received|accepted|published|copyright)\b(?:\W+(?:online|on|in|revised|form|for|publication))*
+      \W+(?:(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w*\W+|c\W+)?\d
     | ^(?:\W*(?:original|research|review|article|paper|investigation|case|brief|short|report|communication
                |open|access|page|of|\d+)\b)+\W*$""",
     re.IGNORECASE | re.VERBOSE,

@@ -79,6 +79,14 @@ def test_a_closing_summary_is_one_section_among_others(layout, labels):
     assert submission.record == Record(title=TITLE, abstract=" ".join(sections.split()))
 
 
+def test_a_title_that_starts_like_a_mastheads_date_stays_the_title():
+    title = "Published trials of aspirin since 2010: a meta-analysis"
+    record, _ = as_record(
+        f"Published online 3 May 2021\n{title}\nSmith A, Lee K\nAbstract\nWe pooled nine trials."
+    )
+    assert (record.title, record.abstract) == (title, "We pooled nine trials.")
+
+
 def test_an_abstract_alone_gets_no_title_and_whatever_is_left_out_is_told():
     assert read("\n".join(WRAPPED))[0].record.text == ABSTRACT
     assert "Only the title and the abstract" in read(docx(TITLE, "Abstract", ABSTRACT, *REST))[0].note

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import zipfile
 from dataclasses import replace
 
@@ -108,10 +109,9 @@ def test_a_file_cannot_take_the_samples_name(exported, colleague):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        *(
-            ({name: "x"}, "no place in it")
-            for name in ("../x", "model/../../x", "C:x", "model\\x", "model/nul")
-        ),
+        # On Windows, zipfile itself reads a backslash as a slash.
+        *([({"model\\x": "x"}, "no place in it")] if os.name != "nt" else []),
+        *(({name: "x"}, "no place in it") for name in ("../x", "model/../../x", "C:x", "model/nul")),
         ({"model/words.parquet/x": "x"}, "damaged"),
         ({"model/words.parquet": "changed"}, "damaged"),
         ({"corpus/records/part-00000.parquet": None}, "damaged"),
