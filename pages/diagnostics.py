@@ -1,11 +1,11 @@
 """Whether a model's training settled, and how good, how stable and how many its topics are."""
 
 from tcexplore.ui import session
-from tcexplore.ui.about import describe_training
 from tcexplore.ui.evaluation import diagnostics as sections
 from tcexplore.ui.figures import likelihood_curve
 from tcexplore.ui.markup import section, title
 from tcexplore.workspace.diagnosing.findings import model_diagnostics
+from tcexplore.workspace.reports.about import describe_training
 
 view = session.current()
 found = model_diagnostics(view)

@@ -1,76 +1,101 @@
 """Find a MeSH heading, and see its words, topics, place in the tree, related headings and papers."""
 
+from functools import partial
+
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.explore.headings import (
-    heading_name,
-    heading_search,
-    is_newly_recognised,
-    topic_given_heading,
-)
+from tcexplore.base.errors import NotFoundError
 from tcexplore.ui import session
 from tcexplore.ui.about import predicted_notice
-from tcexplore.ui.controls import search_box
+from tcexplore.ui.controls import choice, search_box
 from tcexplore.ui.exploring.trends import show_years
 from tcexplore.ui.heading_parts import (
     describe_heading,
-    show_all_headings,
-    show_heading_papers,
     show_network,
-    show_other_matches,
     show_related,
-    show_shared_papers,
     show_tree,
     show_words_and_topics,
 )
-from tcexplore.ui.links import link
-from tcexplore.ui.markup import joined, notice, title
+from tcexplore.ui.links import heading_link, link, link_here
+from tcexplore.ui.lists import HEADING, show_paged, show_papers, ways_on
+from tcexplore.ui.markup import caption, joined, notice, section, title
+from tcexplore.ui.tables import bar_column
+from tcexplore.workspace.headings.finding import list_headings
+from tcexplore.workspace.headings.lookup import (
+    Heading,
+    heading_papers,
+    heading_words,
+    look_up_heading,
+    read_heading,
+    shared_papers,
+)
 from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.papers.selecting import Selection
 
+SCOPES = ["This heading", "With narrower headings"]
 
-def one_heading(view: OpenModel, ui: str) -> None:
-    name = heading_name(view.corpus, view.mesh, ui)
-    title(name, above=joined([link("MeSH headings", "heading"), ui], " › "), below=describe_heading(view, ui))
+
+def all_headings(view: OpenModel) -> None:
+    title(
+        "MeSH headings", below="The headings of this corpus, commonest first. The search covers all of MeSH."
+    )
+    predicted_notice(view)
+    headings = list_headings(view)
+    columns = [HEADING, bar_column("Papers", headings, "papers", "{:,}")]
+    show_paged(headings, columns, "headings", 30, empty="No paper in this corpus has MeSH headings.")
+
+
+def best_match(view: OpenModel, query: str) -> None:
+    try:
+        found = look_up_heading(view, query)
+    except NotFoundError as error:
+        notice(str(error), "warning")
+        return
+    lead = "" if found.is_exact else f"The nearest match to “{query}” is shown."
+    others = joined([heading_link(*match) for match in found.other_matches.items()][:6], "; ")
+    if lead or others:
+        caption(joined([lead, Markup("Other matches: {}").format(others) if others else ""], " "))
+    one_heading(view, found.heading)
+
+
+def one_heading(view: OpenModel, heading: Heading) -> None:
+    ui = heading.ui
+    above = joined([link("MeSH headings", "heading"), ui], " › ")
+    title(heading.name, above=above, below=describe_heading(heading))
     predicted_notice(view)
     if other := st.query_params.get("also"):
-        show_shared_papers(view, ui, other)
+        name, papers = shared_papers(view, ui, other)
+        back = link_here("Back to the whole heading", also=None, page=None)
+        links = joined([back, ways_on(only_heading=f"{ui},{other}")])
+        show_papers(papers, f"{ui}-{other}-papers", title=f"Papers that also carry {name}", explanation=links)
         return
-    if ui in view.headings.index:
-        show_words_and_topics(view, topic_given_heading(view, ui), ui, "heading")
-    elif is_newly_recognised(view, ui):
-        notice(
-            Markup(
-                "This heading was not yet recognised when the model was trained. {} to get its words "
-                "and topics."
-            ).format(link("Train a model anew", "train"))
-        )
+    if heading.why_no_topics:
+        train = link("Train a model anew", "train") if heading.needs_training else ""
+        notice(joined([heading.why_no_topics, train], " "))
     else:
-        notice(
-            "No paper that this model learned from carries this heading, so it has no words or topics here."
-            + " Try a broader or narrower heading from the tree below."
-            * bool(view.mesh.parents(ui) or view.mesh.children(ui))
-        )
+        show_words_and_topics(partial(heading_words, view, ui), heading.topics, ui, "heading")
     left, right = st.columns(2, gap="large")
     with left:
-        show_tree(view, ui)
-        show_network(view, ui)
+        show_tree(heading)
+        if heading.network:
+            show_network(heading.network, ui)
     with right:
-        show_related(view, ui)
-        if ui in view.corpus.headings.index:
+        show_related(heading.related, ui)
+        if heading.papers:
             show_years(view, Selection(only_heading=ui))
-    show_heading_papers(view, ui)
+    section("Papers", "The most typical of the heading come first.")
+    has_more = heading.papers_with_narrower > heading.papers
+    with_narrower = not heading.papers or (has_more and choice("Show", SCOPES, "scope") == SCOPES[1])
+    papers = heading_papers(view, ui, with_narrower=with_narrower)
+    show_papers(papers, f"{ui}-papers", empty="None in this corpus.")
 
 
 view = session.current()
 query = search_box("Find a heading", "Find a heading by name, synonym or id", clears=("ui", "also"))
 if chosen := st.query_params.get("ui"):
-    one_heading(view, chosen.strip().upper())
-elif not query:
-    show_all_headings(view)
-elif matches := heading_search(view.corpus, view.mesh).find(query, limit=7):
-    show_other_matches(query, matches)
-    one_heading(view, matches[0].ui)
+    one_heading(view, read_heading(view, chosen))
+elif query:
+    best_match(view, query)
 else:
-    notice(f"No MeSH heading matches “{query}”. Try another spelling or a broader term.", "warning")
+    all_headings(view)

@@ -1,12 +1,12 @@
 """Train a model in the background."""
 
 from tcexplore.ui import session
-from tcexplore.ui.about import describe_training
 from tcexplore.ui.figures import likelihood_curve
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import notice, section, title
 from tcexplore.ui.training.forms import extension_form, training_form
 from tcexplore.ui.training.jobs import show_trainings
+from tcexplore.workspace.reports.about import describe_training
 
 workspace = session.workspace()
 title("Train a model", below="Training runs in the background. You can keep exploring, or close this page.")

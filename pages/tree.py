@@ -1,5 +1,6 @@
 """Browse the MeSH hierarchy with the corpus's counts. Every branch has its own words and topics."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -7,18 +8,18 @@ import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.base.wording import counted
-from tcexplore.explore.headings import topic_given_headings
-from tcexplore.explore.tree import CorpusTree, broader_branches, corpus_tree
 from tcexplore.ui import session
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.downloads import download, download_table
 from tcexplore.ui.heading_parts import show_words_and_topics
 from tcexplore.ui.links import heading_link, link
-from tcexplore.ui.lists import ways_on
+from tcexplore.ui.lists import show_paged, ways_on
 from tcexplore.ui.markup import joined, notice, title
-from tcexplore.ui.report.clouds import cloud_words, clouds_html
-from tcexplore.ui.tables import Column, bar_column, paged, show_table
+from tcexplore.ui.report.rendering import clouds_html
+from tcexplore.ui.tables import Column, bar_column
+from tcexplore.workspace.headings.tree import Branch, branch_words, read_branch, top_branches
 from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.reports.clouds import cloud_words
 
 
 def branch_cell(row: Any) -> Markup:
@@ -38,41 +39,38 @@ def show_children(children: pd.DataFrame, heading: str) -> None:
     ]
     if children["ui"].any():
         columns.append(Column("This heading alone", lambda row: heading_link(row.ui, f"{row.own:,}"), True))
-    shown, pager = paged(len(children), 16)
-    show_table(children.iloc[shown], columns, "branches", title=heading, pager=pager, whole=children)
+    show_paged(children, columns, "branches", 16, title=heading)
 
 
-def one_branch(view: OpenModel, tree: CorpusTree, branch: str) -> None:
-    name, ids, descriptor = tree.name(branch), tree.headings(branch).index.tolist(), view.mesh.at(branch)
-    path = (link(tree.name(above), "tree", branch=above) for above in broader_branches(branch))
-    size = f"{counted(tree.papers(branch).sum(), 'paper')} under {counted(len(ids), 'heading')}"
-    own_page = heading_link(descriptor.ui, "This heading alone") if descriptor else ""
+def one_branch(view: OpenModel, branch: Branch) -> None:
+    code, ids = branch.code, branch.headings
+    path = (link(name, "tree", branch=above) for above, name in branch.broader.items())
+    size = f"{counted(branch.papers, 'paper')} under {counted(len(ids), 'heading')}"
+    own_page = heading_link(branch.ui, "This heading alone") if branch.ui else ""
     title(
-        name,
-        above=joined([link("MeSH tree", "tree"), *path, branch], " › "),
-        below=joined([size, own_page, ways_on(in_branch=branch) if ids else ""]),
+        branch.name,
+        above=joined([link("MeSH tree", "tree"), *path, code], " › "),
+        below=joined([size, own_page, ways_on(in_branch=code) if ids else ""]),
     )
     predicted_notice(view)
-    if not (children := tree.children(branch)).empty:
-        show_children(children, "Narrower branches")
-    if not (mixture := topic_given_headings(view, ids)).any():
+    if not branch.children.empty:
+        show_children(branch.children, "Narrower branches")
+    if branch.topics.empty:
         notice("No paper that this model learned from is in this branch, so it has no words or topics here.")
         return
-    show_words_and_topics(view, mixture, branch, "branch")
+    show_words_and_topics(partial(branch_words, view, branch), branch.topics, code, "branch")
     with st.container(horizontal=True):
         label = "Word clouds of every heading in this branch (HTML)"
-        download(lambda: clouds_html(view, name, ids), f"{branch}-word-clouds.html", label)
-        download_table(lambda: cloud_words(view, ids), f"{branch}-word-clouds", "Their words (CSV)")
+        download(lambda: clouds_html(view, branch.name, ids), f"{code}-word-clouds.html", label)
+        download_table(lambda: cloud_words(view, ids), f"{code}-word-clouds", "Their words (CSV)")
 
 
 view = session.current()
-tree = corpus_tree(view.corpus, view.mesh)
-if chosen := st.query_params.get("branch", "").strip().upper():
-    one_branch(view, tree, chosen)
+if chosen := st.query_params.get("branch", "").strip():
+    one_branch(view, read_branch(view, chosen))
 else:
-    lead = "A paper counts once in every branch that holds one of its headings."
-    title("MeSH tree", below=joined([lead, link("Find a heading by name", "heading")], " "))
+    title("MeSH tree", below="A paper counts once in every branch that holds one of its headings.")
     predicted_notice(view)
-    if not view.corpus.manifest["with_mesh"]:
-        notice("No paper in this corpus has MeSH headings, so every count is 0.", "warning")
-    show_children(tree.children(""), "")
+    if not (branches := top_branches(view))["papers"].any():
+        notice("No paper in this corpus has a heading of the MeSH tree, so every count is 0.", "warning")
+    show_children(branches, "")

@@ -3,34 +3,23 @@
 import streamlit as st
 
 from tcexplore.base.wording import counted
-from tcexplore.explore.papers import papers_of_word
-from tcexplore.explore.topics import ranked_topics
-from tcexplore.explore.words import topic_given_word, word_column, word_headings
 from tcexplore.ui import session
 from tcexplore.ui.about import predicted_notice
 from tcexplore.ui.controls import ranking_weight
 from tcexplore.ui.lists import HEADING, show_papers, show_probabilities, show_topic_shares, ways_on
 from tcexplore.ui.markup import joined, title
+from tcexplore.workspace.words.lookup import look_up_word, word_headings
 
 view = session.current()
-column = word_column(view, st.query_params.get("word", ""))
-word, stem = view.vocabulary.words[column], view.vocabulary.stems[column]
-papers = papers_of_word(view, word)
-
-title(
-    word,
-    above="Word",
-    below=joined(
-        [f"In {counted(len(papers), 'paper')}, counting all forms of the stem “{stem}”", ways_on(q=word)]
-    ),
-)
+word = look_up_word(view, st.query_params.get("word", ""))
+size = f"In {counted(len(word.papers), 'paper')}, counting all forms of the stem “{word.stem}”"
+title(word.spelling, above="Word", below=joined([size, ways_on(q=word.spelling)]))
 predicted_notice(view)
 weight = ranking_weight()
 left, right = st.columns(2, gap="large")
 with left:
     show_topic_shares(
-        view,
-        ranked_topics(topic_given_word(view, word), 7),
+        word.topics,
         "word-topics",
         "Share of its uses",
         title="Topics",
@@ -38,7 +27,7 @@ with left:
     )
 with right:
     show_probabilities(
-        word_headings(view, word, weight=weight),
+        word_headings(view, word.spelling, weight=weight),
         HEADING,
         "word-headings",
         title="MeSH headings",
@@ -46,5 +35,5 @@ with right:
         empty="No paper in this corpus has MeSH headings.",
     )
 show_papers(
-    papers, "word-papers", title="Papers", explanation="Those in which the word weighs most come first."
+    word.papers, "word-papers", title="Papers", explanation="Those in which the word weighs most come first."
 )

@@ -27,7 +27,8 @@ from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.reviewing.reviews import start_review
 from tcexplore.workspace.sharing.archive import MAX_MEMBERS, MODEL_CONTENTS
 from tcexplore.workspace.sharing.model_file import export_model
-from tcexplore.workspace.topics.names import rename_topic, topic_names
+from tcexplore.workspace.topics.names import topic_names
+from tcexplore.workspace.topics.naming import name_topic
 
 pytest.importorskip("resource", reason="The faults are made with fork and resource limits.")
 from support import faults
@@ -37,7 +38,7 @@ KEPT = {"D007328": Decision.ACCEPTED}
 
 
 def add_own_work(workspace):
-    rename_topic(workspace, workspace.models.find("small").folder, 1, "First")
+    name_topic(open_model(workspace, workspace.models.find("small")), 1, "First")
     start_review(workspace.root / "reviews", [Submission("1", Record(title="A text"))]).decide(0, KEPT)
 
 

@@ -79,6 +79,19 @@ def test_likely_slips_are_named(workspace, model):
             slip()
 
 
+def test_python_names_a_topic_and_sees_the_name(workspace):
+    entry = tcexplore.find_model(workspace, "small")
+    model, other = (tcexplore.open_model(workspace, entry) for _ in range(2))
+    automatic = tcexplore.summarise_topics(other)["label"].tolist()
+    assert tcexplore.name_topic(model, np.int64(2), " Mine  now ") == "Mine now"
+    assert tcexplore.summarise_topics(other)["label"].tolist() == [automatic[0], "Mine now", *automatic[2:]]
+    for topic, name, advice in [(0, "x", "from 1 to 4"), (2, None, "as text"), (2, "x" * 81, "1 to 80")]:
+        with pytest.raises(tcexplore.TcexploreError, match=advice):
+            tcexplore.name_topic(model, topic, name)
+    assert tcexplore.list_topic_names(entry)["carried"] == [{"name": "Mine now", "topic": 2}]
+    assert tcexplore.name_topic(model, 2, "") == automatic[1]
+
+
 def test_other_names_are_not_offered():
     with pytest.raises(AttributeError, match="no attribute 'build_model'"):
         tcexplore.build_model  # noqa: B018

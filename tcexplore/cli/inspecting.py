@@ -1,4 +1,4 @@
-"""`tcexplore topics` and `tcexplore heading`."""
+"""`tcexplore topics`, `name-topic` and `heading`."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -25,12 +25,11 @@ def topics(
     model: ModelName, top: TopOption = 15, rank: RankOption = Rank.RELEVANCE, as_json: AsJson = False
 ) -> None:
     """List every topic with its words and MeSH headings."""
-    from tcexplore.explore.ranking import WEIGHTS
-    from tcexplore.explore.topics import summarise_topics, topic_headings, topic_words
-    from tcexplore.workspace.topics.names import with_names
+    from tcexplore.workspace.topics.listing import summarise_topics
+    from tcexplore.workspace.topics.reading import WEIGHTS, topic_headings, topic_words
 
     _, trained = opened_model(model)
-    summary = with_names(summarise_topics(trained), trained.folder)
+    summary = summarise_topics(trained)
     result = [
         {
             "topic": topic,
@@ -50,6 +49,23 @@ def topics(
     return None
 
 
+@commands.command("name-topic")
+def name(
+    model: ModelName,
+    topic: Annotated[int, typer.Argument(metavar="TOPIC", help="Its number, as `topics` lists it.")],
+    text: Annotated[str, typer.Argument(metavar="TEXT", help='Its name, or " " for the automatic label.')],
+    as_json: AsJson = False,
+) -> None:
+    """Give a topic a name of your own, which then labels it everywhere."""
+    from tcexplore.workspace.topics.naming import name_topic
+
+    _, trained = opened_model(model)
+    label = name_topic(trained, topic, text)
+    if as_json:
+        return print_json({"topic": topic, "label": label})
+    return typer.echo(f"Topic {topic}: {label}")
+
+
 @commands.command()
 def heading(
     model: ModelName,
@@ -59,46 +75,23 @@ def heading(
     as_json: AsJson = False,
 ) -> None:
     """Show the words and topics of the MeSH heading that best matches TEXT."""
-    from tcexplore.explore.headings import (
-        heading_search,
-        heading_words,
-        is_newly_recognised,
-        topic_given_heading,
-    )
-    from tcexplore.explore.ranking import WEIGHTS
-    from tcexplore.explore.topics import ranked_topics, summarise_topics
-    from tcexplore.workspace.topics.names import with_names
+    from tcexplore.workspace.headings.lookup import heading_words, look_up_heading
+    from tcexplore.workspace.topics.reading import WEIGHTS
 
-    workspace, trained = opened_model(model)
-    if trained.headings.empty:
-        raise NotFoundError("This model's papers have no MeSH headings. `tcexplore topics` shows its words.")
-    matches = heading_search(trained.corpus, workspace.mesh()).find(text, limit=30)
-    if not matches:
-        raise NotFoundError(f"No MeSH heading matches “{text}”. Try another spelling or a broader term.")
-    ui, name = matches[0].ui, matches[0].name
-    if is_newly_recognised(trained, ui):
-        raise NotFoundError(
-            f"{name} ({ui}) was not yet recognised when this model was trained. Train a model anew to get "
-            "its words and topics."
-        )
-    if ui not in trained.headings.index:
-        parents = workspace.mesh().parents(ui) if ui in workspace.mesh() else []
-        nearby = {one.ui: one.name for one in parents} | {one.ui: one.name for one in matches}
-        known = [name for ui, name in nearby.items() if ui in trained.headings.index]
-        raise NotFoundError(
-            f"The nearest heading to “{text}” is {name} ({ui}), but no paper that this model learned from "
-            f"carries it. Try {'; '.join(known[:4]) or 'a broader heading'}, or a model of another corpus."
-        )
-    if not matches[0].exact:
-        note(f"Showing {name}, the nearest match.")
-    words = json_rows(heading_words(trained, ui, top, WEIGHTS[rank]))
-    likely = json_rows(ranked_topics(topic_given_heading(trained, ui), top, minimum=0.001))
-    papers = int(trained.headings.at[ui, "papers"])
+    _, trained = opened_model(model)
+    lookup = look_up_heading(trained, text, top, minimum=0.001)
+    found = lookup.heading
+    if not lookup.is_exact:
+        note(f"Showing {found.name}, the nearest match.")
+    if found.why_no_topics:
+        raise NotFoundError(found.why_no_topics)
+    words = json_rows(heading_words(trained, found.ui, top, WEIGHTS[rank]))
+    likely = json_rows(found.topics[["topic", "p", "label"]])
     if as_json:
-        return print_json({"ui": ui, "name": name, "papers": papers, "words": words, "topics": likely})
-    labels = with_names(summarise_topics(trained), trained.folder)["label"]
-    typer.echo(f"{name} ({ui}), papers: {papers:,}")
+        about = {"ui": found.ui, "name": found.name, "papers": found.papers}
+        return print_json(about | {"words": words, "topics": likely})
+    typer.echo(f"{found.name} ({found.ui}), papers: {found.papers:,}")
     typer.echo("Words: " + ", ".join(f"{entry['word']} {entry['p']:.3f}" for entry in words))
     for entry in likely:
-        typer.echo(f"  {entry['p']:.3f}  Topic {entry['topic']}: {labels[entry['topic']]}")
+        typer.echo(f"  {entry['p']:.3f}  Topic {entry['topic']}: {entry['label']}")
     return None

@@ -1,6 +1,5 @@
 """What a model and its corpus say about one MeSH heading."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from tcexplore.base.cache import remembered
 from tcexplore.base.errors import NotFoundError
 from tcexplore.corpus.stored import Corpus
-from tcexplore.explore.ranking import BY_RELEVANCE, top
+from tcexplore.explore.ranking import top
 from tcexplore.explore.trained import TrainedModel
 from tcexplore.mesh.check_tags import CHECK_TAGS
 from tcexplore.mesh.search import HeadingSearch
@@ -54,23 +53,14 @@ def topic_given_headings(model: TrainedModel, ids: Sequence[str]) -> np.ndarray:
     return joint / joint.sum()
 
 
-def heading_words(
-    model: TrainedModel, ui: str, count: int = 20, weight: float = BY_RELEVANCE
-) -> pd.DataFrame:
-    """`word`, `p` = p(w|c) = Σ p(w|t) p(t|c), likeliest first. `weight` decides which words are chosen."""
-    if ui not in model.corpus.headings.index and not re.fullmatch(r"D\d+", ui):
-        raise NotFoundError(f"“{ui}” is no descriptor id. Give one such as D007328.")
-    return mixture_words(model, topic_given_heading(model, ui), count, weight)
-
-
 def mixture_words(model: TrainedModel, mixture: np.ndarray, count: int, weight: float) -> pd.DataFrame:
-    """As `heading_words`, for any mixture of topics."""
+    """`word`, `p` = Σ p(w|t) × mixture, likeliest first. `weight` decides which words are chosen."""
     p = mixture.astype(np.float32) @ model.estimator.word_given_topic_
     return pd.DataFrame(_likeliest(model, p, count, weight), columns=["word", "p"])
 
 
 def words_of_headings(model: TrainedModel, ids: Sequence[str], count: int, weight: float) -> pd.DataFrame:
-    """`ui`, `name`, `word`, `p`: `heading_words` for each of thousands of headings that the model saw."""
+    """`ui`, `name`, `word`, `p`: `mixture_words` for each of thousands of headings that the model saw."""
     names = model.headings["name"]
     known = [ui for ui in ids if ui in names.index]
     rows = []

@@ -19,28 +19,21 @@ _LABEL_WEIGHT = 0.7
 _SUMMARY_LENGTH = 10
 
 
-def topic_words(
-    model: TrainedModel, topic: int, count: int = 15, weight: float = BY_RELEVANCE
-) -> pd.DataFrame:
-    """`word`, `p` = p(w|t)."""
-    column = model.topic_column(topic)
-    p = _where_counted(model.estimator.word_given_topic_, model.estimator.word_topic_counts_, column)
-    best = model.relevant_words(p, count, weight)
-    return pd.DataFrame({"word": [model.vocabulary.words[i] for i in best], "p": p[best]})
+def word_given_topic(model: TrainedModel, topic: int) -> np.ndarray:
+    """p(w|t), but 0 for the words that the topic never used."""
+    fitted = model.estimator
+    return _where_counted(fitted.word_given_topic_, fitted.word_topic_counts_, model.topic_column(topic))
 
 
-def topic_headings(
-    model: TrainedModel, topic: int, count: int = 15, weight: float = BY_RELEVANCE
-) -> pd.DataFrame:
-    """`ui`, `name`, `p` = p(c|t)."""
-    column = model.topic_column(topic)
-    p = _where_counted(model.estimator.heading_given_topic_, model.estimator.heading_topic_counts_, column)
-    best = top_relevant(p, model.heading_shares, count, weight)
-    return model.headings.iloc[best][["name"]].assign(p=p[best]).reset_index()
+def heading_given_topic(model: TrainedModel, topic: int) -> np.ndarray:
+    """p(c|t), but 0 for the headings that the topic never used."""
+    fitted = model.estimator
+    return _where_counted(
+        fitted.heading_given_topic_, fitted.heading_topic_counts_, model.topic_column(topic)
+    )
 
 
 def _where_counted(probabilities: np.ndarray, counts: sparse.csr_array, column: int) -> np.ndarray:
-    """A topic's probabilities without the entries that only the prior put there."""
     return probabilities[column] * (counts[:, [column]].toarray().ravel() > 0)
 
 

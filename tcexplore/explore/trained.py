@@ -54,6 +54,11 @@ class TrainedModel:
         telling = probabilities if weight == BY_PROBABILITY else probabilities * self.is_telling
         return top_relevant(telling, self.word_shares, count, weight)
 
+    def relevant_headings(self, probabilities: np.ndarray, count: int, weight: float) -> pd.DataFrame:
+        """`ui`, `name` and `p`, most relevant first."""
+        best = top_relevant(probabilities, self.heading_shares, count, weight)
+        return self.headings.iloc[best][["name"]].assign(p=probabilities[best]).reset_index()
+
     @cached_property
     def is_telling(self) -> np.ndarray:
         return np.array([word not in _FUNCTION_WORDS for word in self.vocabulary.words])

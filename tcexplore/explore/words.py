@@ -1,11 +1,9 @@
 """What a model says about one word."""
 
 import numpy as np
-import pandas as pd
 
 from tcexplore.base.errors import NotFoundError
 from tcexplore.base.text import MIN_STEM_COUNT
-from tcexplore.explore.ranking import BY_RELEVANCE, top_relevant
 from tcexplore.explore.trained import TrainedModel
 
 
@@ -32,10 +30,6 @@ def topic_given_word(model: TrainedModel, word: str) -> np.ndarray:
     return counts / counts.sum()
 
 
-def word_headings(
-    model: TrainedModel, word: str, count: int = 12, weight: float = BY_RELEVANCE
-) -> pd.DataFrame:
-    """`ui`, `name`, `p` = p(c|w) = Σ p(c|t) p(t|w)."""
-    p = topic_given_word(model, word) @ model.estimator.heading_given_topic_
-    best = top_relevant(p, model.heading_shares, count, weight)
-    return model.headings.iloc[best][["name"]].assign(p=p[best]).reset_index()
+def heading_given_word(model: TrainedModel, word: str) -> np.ndarray:
+    """p(c|w) = Σ p(c|t) p(t|w)."""
+    return topic_given_word(model, word) @ model.estimator.heading_given_topic_

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from tcexplore.explore.ranking import BY_PROBABILITY, BY_RELEVANCE, WEIGHTS
+from tcexplore.workspace.topics.reading import WEIGHTS
 
 
 def _forget(*parameters: str) -> None:
@@ -35,26 +35,8 @@ def choice(label: str, options: list[str], key: str, help: str | None = None) ->
 
 
 def ranking_weight() -> float:
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", width="content"):
-        chosen = choice(
-            "Rank by",
-            [name.capitalize() for name in WEIGHTS],
-            "rank",
-            help="Relevance favours words and headings that are common here and rare elsewhere. By "
-            "probability alone, Humans and “results” come near the top almost everywhere.",
-        )
-        by_probability = WEIGHTS[chosen.lower()] == BY_PROBABILITY
-        weight = st.slider(
-            "Distinctive ↔ common",
-            0.0,
-            BY_PROBABILITY,
-            BY_RELEVANCE,
-            0.1,
-            "%.1f",
-            key="relevance",
-            help="The weight λ of relevance. At 0 only what is special here counts; 1 is probability.",
-            disabled=by_probability,
-            width=190,
-            bind="query-params",
-        )
-    return BY_PROBABILITY if by_probability else weight
+    explanation = (
+        "Relevance favours words and headings that are common here and rare elsewhere. By probability "
+        "alone, Humans and “results” come near the top almost everywhere."
+    )
+    return WEIGHTS[choice("Rank by", [name.capitalize() for name in WEIGHTS], "rank", explanation).lower()]

@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from tcexplore.explore.papers import RankedPapers
-from tcexplore.explore.topics import ranked_topics
 from tcexplore.ui.links import heading_link, link, paper_link, topic_link, word_link, word_links
 from tcexplore.ui.markup import joined
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.topics.listing import summarise_topics
+from tcexplore.workspace.topics.listing import likeliest_topics
+from tcexplore.workspace.topics.reading import RankedPapers
 
 HEADING = Column("MeSH heading", lambda row: heading_link(row.ui, row.name))
 WORD = Column("Word", lambda row: word_link(row.word))
@@ -38,10 +37,17 @@ def show_probabilities(table: pd.DataFrame, first: Column, name: str, **options:
     show_table(table, [first, bar_column("Probability", table, "p")], name, **options)
 
 
-def show_topic_shares(view: OpenModel, ranked: pd.DataFrame, name: str, measure: str, **options: Any) -> None:
-    """`ranked` has `topic` and `p`; `measure` says what `p` is."""
-    table = ranked.join(summarise_topics(view)[["label", "words"]], on="topic")
+def show_topic_shares(table: pd.DataFrame, name: str, measure: str, **options: Any) -> None:
+    """`table` has `topic`, `label`, `words` and `p`; `measure` says what `p` is."""
     show_table(table, [TOPIC, bar_column(measure, table, "p", "{:.0%}")], name, **options)
+
+
+def show_paged(
+    table: pd.DataFrame, columns: list[Column], name: str, size: int, parameter: str = "page", **options: Any
+) -> None:
+    """One page of a table. The download has it all."""
+    shown, pager = paged(len(table), size, parameter)
+    show_table(table.iloc[shown], columns, name, pager=pager, whole=table, **options)
 
 
 def show_papers(papers: RankedPapers, name: str, measure: str = "", size: int = 10, **options: Any) -> None:
@@ -54,8 +60,7 @@ def show_papers(papers: RankedPapers, name: str, measure: str = "", size: int = 
 
 def show_mixture(view: OpenModel, mixture: np.ndarray, name: str) -> None:
     show_topic_shares(
-        view,
-        ranked_topics(mixture, 6, minimum=0.02),
+        likeliest_topics(view, mixture, 6, minimum=0.02),
         name,
         "Share",
         title="Topic mixture",

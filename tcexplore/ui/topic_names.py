@@ -1,26 +1,36 @@
-"""Topic names after a retraining: those that found no topic, and what to do with them."""
+"""Naming a topic, and what to do with the names that found no topic after a new training."""
 
 import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.base.wording import counted
-from tcexplore.storage.shelf import Entry
-from tcexplore.ui import session
 from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, joined, notice, paragraph, write
+from tcexplore.workspace.home import Entry
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.topics.listing import summarise_topics
-from tcexplore.workspace.topics.names import (
-    InheritedName,
+from tcexplore.workspace.topics.names import InheritedName, unmatched_names
+from tcexplore.workspace.topics.naming import (
+    MAX_NAME_LENGTH,
     delete_unmatched_name,
-    rename_topic,
-    topic_names,
-    unmatched_names,
+    name_topic,
+    unnamed_topics,
 )
-from tcexplore.workspace.unfinished import short_digest
+from tcexplore.workspace.topics.reading import Topic
 
 _MOST_NAMED = 10
+
+
+def rename_control(view: OpenModel, topic: Topic) -> None:
+    # After a retraining the number is another topic's, so a form that was left open must not apply.
+    key = f"rename-{view.entry.id}-{view.entry.version}-{topic.number}"
+    with st.popover("Rename", icon=":material/edit:"), st.form(key, border=False):
+        hint = "Leave empty for the automatic label"
+        name = st.text_input("Name of this topic", topic.name, max_chars=MAX_NAME_LENGTH, placeholder=hint)
+        if st.form_submit_button("Save", type="primary"):
+            with errors_as_notices():
+                name_topic(view, topic.number, name or "")
+                st.rerun()
 
 
 def unmatched_notice(entry: Entry) -> None:
@@ -36,7 +46,7 @@ def unmatched_notice(entry: Entry) -> None:
 
 
 def show_unmatched_names(view: OpenModel) -> None:
-    if session.workspace().read_only or not (names := unmatched_names(view.entry.folder)):
+    if view.workspace.read_only or not (names := unmatched_names(view.entry.folder)):
         return
     # A fixed label, or the fold would close each time that a name is dealt with.
     with st.expander("Names that found no topic", icon=":material/label_off:"):
@@ -44,14 +54,14 @@ def show_unmatched_names(view: OpenModel) -> None:
             "You gave these names before the model was trained again, and no topic matches them now. They "
             "stay here, and are tried again at each training, until you give them to a topic or delete them."
         )
-        labels = summarise_topics(view)["label"].drop(list(topic_names(view.entry.folder))).to_dict()
+        labels = unnamed_topics(view)
         # Two names that are alike in all that is known of them need only one row.
-        for key, name in {short_digest([str(view.entry.folder), repr(one)]): one for one in names}.items():
+        for key, name in {str(hash((view.entry.version_id, repr(one)))): one for one in names}.items():
             with errors_as_notices():
-                _show_name(view.entry, name, labels, key)
+                _show_name(view, name, labels, key)
 
 
-def _show_name(entry: Entry, name: InheritedName, labels: dict[int, str], key: str) -> None:
+def _show_name(view: OpenModel, name: InheritedName, labels: dict[int, str], key: str) -> None:
     about, choice, actions = st.columns([3, 3, 2], vertical_alignment="center")
     with about:
         write(
@@ -71,8 +81,8 @@ def _show_name(entry: Entry, name: InheritedName, labels: dict[int, str], key: s
     )
     with actions, st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Name it", key=f"give-{key}", disabled=topic is None) and topic:
-            rename_topic(session.workspace(), entry.folder, topic, name.name)
+            name_topic(view, topic, name.name)
             st.rerun()
         if deletion_confirmed("Delete", f"Delete the name “{name.name}”?", key):
-            delete_unmatched_name(session.workspace(), entry.folder, name)
+            delete_unmatched_name(view, name)
             st.rerun()

@@ -38,9 +38,9 @@ def test_from_the_topic_map_to_a_topic_and_a_report(tab, site, tmp_path):
     )
     headings = tab.table("-headings").locator("tbody tr")
     expect(headings.nth(2)).to_contain_text("Humans")
-    tab.main.get_by_role("slider").press("End")
+    tab.main.get_by_role("radio", name="Probability").click()
     expect(headings.nth(2)).to_contain_text("Blood Glucose")
-    expect(tab.page).to_have_url(re.compile("relevance=1"))
+    expect(tab.page).to_have_url(re.compile("rank=Probability"))
     tab.follow(tab.table("-neighbours").get_by_role("link", name="Influenza, Human"), "Influenza")
 
     tab.page.set_content(report.decode())

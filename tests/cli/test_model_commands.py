@@ -3,7 +3,6 @@ import socket
 import pytest
 
 from support.command import tcexplore
-from tcexplore.workspace.topics.names import rename_topic
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
@@ -24,12 +23,15 @@ def test_train_reports_its_figures_and_repeats_with_its_seed(preset):
     assert a == b != c
 
 
-def test_topics_and_heading_agree_on_numbers_and_use_given_names(workspace):
+def test_topics_and_heading_agree_on_numbers_and_use_given_names():
     heading = tcexplore("heading", "small", "breast cancer", "--json").json
     assert (heading["ui"], heading["name"]) == ("D001943", "Breast Neoplasms")
     assert heading["words"][0]["word"] == "breast"
     number = heading["topics"][0]["topic"]
-    rename_topic(workspace, workspace.models.find("small").folder, number, "Mine")
+    assert tcexplore("name-topic", "small", number, "Mine", "--json").json == {
+        "topic": number,
+        "label": "Mine",
+    }
     topic = next(topic for topic in tcexplore("topics", "small", "--json").json if topic["topic"] == number)
     assert topic["headings"][0] == {
         "ui": "D001943",
@@ -38,6 +40,7 @@ def test_topics_and_heading_agree_on_numbers_and_use_given_names(workspace):
     }
     assert f"Topic {number}: Mine" in tcexplore("topics", "small").out
     assert f"Topic {number}: Mine" in tcexplore("heading", "small", "D001943").out
+    assert tcexplore("name-topic", "small", number, " ").out.startswith(f"Topic {number}: Breast Neoplasms")
 
 
 @pytest.mark.parametrize(
@@ -51,6 +54,7 @@ def test_topics_and_heading_agree_on_numbers_and_use_given_names(workspace):
         ("train themes --model sample", "built-in"),
         ("train absent --model x", "Choose one of: “themes”"),
         ("topics absent", "Choose one of: “small”"),
+        ("name-topic small 5 Mine", "from 1 to 4"),
         ("heading small qqqqzzzz", "No MeSH heading matches"),
         ("heading small D064726", "Try Breast Neoplasms"),
         ("heading small Malaria", "no paper that this model learned from"),

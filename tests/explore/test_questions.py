@@ -5,6 +5,9 @@ from support.corpora import DIABETES_TEXT, THEMES
 from tcexplore.base.errors import NotFoundError
 from tcexplore.explore import headings, papers, ranking, topics, words
 from tcexplore.mesh.table import builtin_mesh
+from tcexplore.workspace.headings.lookup import heading_words
+from tcexplore.workspace.topics.reading import topic_headings, topic_words
+from tcexplore.workspace.words.lookup import word_headings
 
 INSULIN = "D007328"
 DIABETES_WORDS = set(THEMES["diabetes"][0].split())
@@ -17,12 +20,12 @@ def diabetes(model):
 
 def test_a_topic_is_labelled_by_its_own_headings_not_by_check_tags(model, diabetes):
     assert topics.summarise_topics(model).at[diabetes, "label"] == "Insulin · Blood Glucose"
-    assert set(topics.topic_words(model, diabetes, 10)["word"]) == DIABETES_WORDS
+    assert set(topic_words(model, diabetes, 10)["word"]) == DIABETES_WORDS
 
 
 def test_relevance_demotes_what_is_common_everywhere(model, diabetes):
     def names(weight):
-        return topics.topic_headings(model, diabetes, weight=weight)["name"].tolist()
+        return topic_headings(model, diabetes, weight=weight)["name"].tolist()
 
     assert names(ranking.BY_RELEVANCE)[:3] == ["Insulin", "Blood Glucose", "Humans"]
     assert names(ranking.BY_PROBABILITY).index("Humans") < 2
@@ -35,15 +38,15 @@ def test_heading_probabilities_follow_the_papers_formulas(model):
     joint = heading_given_topic[model.headings.index.get_loc("D006801")] * counts.sum(axis=0)
     assert headings.topic_given_heading(model, "D006801") == pytest.approx(joint / joint.sum(), rel=1e-4)
 
-    found = headings.heading_words(model, "D006801", count=1000)
+    found = heading_words(model, "D006801", count=1000)
     expected = np.sort(joint / joint.sum() @ model.estimator.word_given_topic_)[::-1]
     assert found["p"].to_numpy() == pytest.approx(expected, rel=1e-4)
     assert found["p"].sum() == pytest.approx(1, rel=1e-4)
 
 
 def test_words_and_headings_lead_to_each_other(model):
-    assert set(headings.heading_words(model, INSULIN, 8)["word"]) < DIABETES_WORDS
-    assert words.word_headings(model, "Islets")["name"][0] == "Insulin"
+    assert set(heading_words(model, INSULIN, 8)["word"]) < DIABETES_WORDS
+    assert word_headings(model, "Islets")["name"][0] == "Insulin"
 
 
 def test_related_and_narrower_headings_count_papers(model):
@@ -76,7 +79,7 @@ def test_topics_are_found_by_word_heading_name_and_number(model, diabetes):
 @pytest.mark.parametrize("topic", [0, 5, -1, "two", "1.0", "²", ""])
 def test_an_unknown_topic_says_which_exist(model, topic):
     with pytest.raises(NotFoundError, match="from 1 to 4"):
-        topics.topic_words(model, topic)
+        topic_words(model, topic)
 
 
 def test_ties_keep_their_order():

@@ -25,7 +25,7 @@ from tcexplore.workspace.importing.storing import import_items
 from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.reviewing.reviews import start_review
 from tcexplore.workspace.sharing.model_file import export_model
-from tcexplore.workspace.topics.names import rename_topic
+from tcexplore.workspace.topics.naming import name_topic
 from tcexplore.workspace.training.models import train_model
 from tcexplore.workspace.vocabularies.mesh_update import load_mesh
 from tcexplore.workspace.vocabularies.umls import load_umls
@@ -36,7 +36,7 @@ def fill(workspace):
     records[1] = replace(records[1], doi="10.1000/é", keywords=("sugar",), extra={"Included": "yes"})
     import_items(workspace, "Thèmes", records[:60], [{"kind": "file", "name": "first.ris"}])
     model = train_model(workspace, "Thèmes", "Four topics", TrainingSettings(topics=4, sweeps=40, seed=1))
-    rename_topic(workspace, model.folder, 2, "My name for it")
+    name_topic(open_model(workspace, model), 2, "My name for it")
     diagnose(open_model(workspace, model), [2], 1)
     quick_run(workspace, "Thèmes", "A run")
     import_items(workspace, "Thèmes", records[60:], [{"kind": "file", "name": "second.ris"}])

@@ -28,7 +28,7 @@ from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.recommending.ensembles import find_ensemble
 from tcexplore.workspace.reviewing.reviews import Review
 from tcexplore.workspace.sharing.model_file import import_model
-from tcexplore.workspace.topics.names import rename_topic
+from tcexplore.workspace.topics.naming import name_topic
 from tcexplore.workspace.training.models import train_model
 
 MODEL_FILE = "shared.tcmodel"
@@ -58,7 +58,7 @@ CHANGES = {
         workspace, "themes", "small", TrainingSettings(topics=5, sweeps=12), replace=True
     ),
     "evaluate": lambda workspace: quick_run(workspace, methods=("frequency",)),
-    "name": lambda workspace: rename_topic(workspace, workspace.models.find("small").folder, 2, "Second"),
+    "name": lambda workspace: name_topic(open_model(workspace, workspace.models.find("small")), 2, "Second"),
 }
 DONE, REFUSED, CRASHED = 0, 3, 4
 

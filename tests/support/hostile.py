@@ -9,7 +9,7 @@ from tcexplore.recommend.inputs import Submission
 from tcexplore.workspace.classifying.runs import run_classification
 from tcexplore.workspace.recommending.ensembles import find_ensemble
 from tcexplore.workspace.reviewing.reviews import start_review
-from tcexplore.workspace.topics.names import rename_topic
+from tcexplore.workspace.topics.naming import name_topic
 
 TEXT = f"={HOSTILE}"
 HEADING = Heading("D999999", TEXT, True)
@@ -24,7 +24,7 @@ def fill_with_hostile_text(workspace):
         record.extra = {TEXT: TEXT}
     model = add_model(workspace, TEXT, records, 4)
     for topic in range(1, 5):
-        rename_topic(workspace, model.folder, topic, TEXT)
+        name_topic(model, topic, TEXT)
     find_ensemble(model)
     corpus = workspace.corpora.find(TEXT)
     run = quick_run(workspace, TEXT, TEXT)

@@ -1,10 +1,12 @@
 import pytest
 
+from support.command import tcexplore
 from support.corpora import HOSTILE, themed_records
 from support.pages import PageRun
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.workspace.corpora.opening import store_corpus
-from tcexplore.workspace.topics.names import rename_topic
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.topics.naming import name_topic
 from tcexplore.workspace.training.models import train_model
 from tcexplore.workspace.untyped_jobs import list_jobs
 
@@ -59,6 +61,13 @@ def test_a_bad_address_says_what_to_do(name, parameters, advice):
     assert advice in PageRun(name, **parameters).errors
 
 
+@pytest.mark.parametrize("text", ["D064726", "neoplasms", "Malaria", "qqqqzzzz"])
+def test_the_page_and_the_command_say_alike_why_a_heading_has_no_topics(text):
+    reason = tcexplore("heading", "small", text).err.partition("Error: ")[2].strip()
+    assert "Try " in reason
+    assert reason in PageRun("heading", q=text).text
+
+
 def test_a_damaged_model_offers_repair(workspace):
     (workspace.models.find("small").folder / "words.parquet").write_bytes(b"x")
     page = PageRun("topics")
@@ -71,7 +80,7 @@ def test_a_damaged_model_offers_repair(workspace):
     [("paper", {"paper": 1159}), ("topics", {"topic": 1}), ("topics", {}), ("word", {"word": HOSTILE})],
 )
 def test_users_text_stays_text(workspace, name, parameters):
-    rename_topic(workspace, workspace.models.find("small").folder, 1, HOSTILE)
+    name_topic(open_model(workspace, workspace.models.find("small")), 1, HOSTILE)
     page = PageRun(name, **parameters)
     assert HOSTILE in page.text
     assert not page.html.xpath("//img")

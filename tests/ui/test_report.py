@@ -2,17 +2,14 @@ import lxml.html
 
 from support.corpora import HOSTILE, themed_records
 from support.exploring import BREAST, INSULIN, add_model, dated_home, dated_records
-from tcexplore.mesh.table import builtin_mesh
-from tcexplore.ui.report.clouds import clouds_html
-from tcexplore.ui.report.model_report import report_html
+from tcexplore.ui.report.rendering import clouds_html, report_html
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models.opening import OpenModel, open_model
-from tcexplore.workspace.topics.names import rename_topic
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.topics.naming import name_topic
 
 
 def opened(name):
-    entry = Workspace().models.find(name)
-    return OpenModel(entry, open_model(Workspace(), entry), builtin_mesh())
+    return open_model(Workspace(), Workspace().models.find(name))
 
 
 def test_a_report_stands_alone_and_its_links_lead_somewhere(monkeypatch):
@@ -41,7 +38,7 @@ def test_a_report_on_bare_papers_keeps_names_as_text():
     for record in records:
         record.headings, record.year, record.pmid = (), None, ""
     model = add_model(Workspace(), HOSTILE, records, 2, mapped=False)
-    rename_topic(Workspace(), model.folder, 1, HOSTILE)
+    name_topic(model, 1, HOSTILE)
     report = lxml.html.fromstring(report_html(opened(HOSTILE)))
     assert report.xpath("//*[@id='topic-1']/h3")[0].text == f"1 {HOSTILE}"
     assert not report.xpath("//img | //*[@id='years']")

@@ -11,7 +11,7 @@ from support.pages import PageRun
 from tcexplore.corpus.record import PREDICTED, Heading
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs.control import list_jobs
-from tcexplore.workspace.topics.names import rename_topic
+from tcexplore.workspace.topics.naming import name_topic
 
 SELECTION_PAGES = ["papers", "map", "trends", "builder"]
 
@@ -169,7 +169,7 @@ def test_users_text_stays_text(own):
     for record in records:
         record.journal = HOSTILE
     model = add_model(own, "odd", records, 2)
-    rename_topic(own, model.folder, 1, HOSTILE)
+    name_topic(model, 1, HOSTILE)
     for name in SELECTION_PAGES:
         page = PageRun(
             name, model="odd", in_journal=HOSTILE, own_term=HOSTILE, trend="Journals", colour="Journal"

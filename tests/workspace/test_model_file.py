@@ -15,13 +15,14 @@ from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.models.opening import open_model, pinned_corpus
 from tcexplore.workspace.sharing import archive
 from tcexplore.workspace.sharing.model_file import export_model, import_model
-from tcexplore.workspace.topics.names import rename_topic, topic_names
+from tcexplore.workspace.topics.names import topic_names
+from tcexplore.workspace.topics.naming import name_topic
 
 
 @pytest.fixture
 def exported(workspace, tmp_path):
     entry = workspace.models.find("small")
-    rename_topic(workspace, entry.folder, 2, HOSTILE)
+    name_topic(open_model(workspace, entry), 2, HOSTILE)
     with (tmp_path / "small.tcmodel").open("wb") as file:
         export_model(workspace, entry, file)
     return tmp_path / "small.tcmodel"

@@ -7,7 +7,8 @@ from tcexplore.explore.papers import paper_mixture, papers_of_word
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.models.opening import DamagedModelError, open_model
-from tcexplore.workspace.topics.names import rename_topic, topic_names
+from tcexplore.workspace.topics.names import topic_names
+from tcexplore.workspace.topics.naming import name_topic
 from tcexplore.workspace.training.models import repair_model, train_model
 
 QUICK = TrainingSettings(topics=4, sweeps=10)
@@ -27,7 +28,7 @@ def test_damage_to_any_stored_file_is_noticed(workspace):
 
 def test_repair_gives_the_same_model_with_its_topic_names(workspace, model):
     entry = workspace.models.find("small")
-    rename_topic(workspace, entry.folder, 2, "Mine")
+    name_topic(open_model(workspace, entry), 2, "Mine")
     (entry.folder / "words.parquet").unlink()
     repaired = open_model(workspace, repair_model(workspace, entry))
     assert (repaired.estimator.word_topic_counts_ != model.estimator.word_topic_counts_).nnz == 0
@@ -35,10 +36,10 @@ def test_repair_gives_the_same_model_with_its_topic_names(workspace, model):
 
 
 def test_an_empty_name_restores_the_label(workspace):
-    folder = workspace.models.find("small").folder
+    model = open_model(workspace, workspace.models.find("small"))
     for topic, name in [(1, "One"), (2, " Two  words "), (1, " ")]:
-        rename_topic(workspace, folder, topic, name)
-    assert topic_names(folder) == {2: "Two words"}
+        name_topic(model, topic, name)
+    assert topic_names(model.folder) == {2: "Two words"}
 
 
 def test_a_model_keeps_the_corpus_version_that_it_learned_from(workspace):

@@ -13,9 +13,11 @@ from tcexplore.base.errors import NotFoundError, StorageError
 from tcexplore.base.progress import no_progress
 from tcexplore.explore.topic_matching import likeness, match
 from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.sharing.model_file import export_model, import_model
 from tcexplore.workspace.tasks import fetching, training
-from tcexplore.workspace.topics.names import rename_topic, topic_names
+from tcexplore.workspace.topics.names import topic_names
+from tcexplore.workspace.topics.naming import name_topic
 from tcexplore.workspace.training.models import extend_model, repair_model
 from tcexplore.workspace.untyped_jobs import list_jobs
 
@@ -47,7 +49,7 @@ def named(workspace, model):
     """Each topic of "small" is named after its theme. The corpus "three" lacks the theme "virus"."""
     entry = workspace.models.find("small")
     for topic in range(1, 5):
-        rename_topic(workspace, entry.folder, topic, theme_of(model, topic))
+        name_topic(open_model(workspace, entry), topic, theme_of(model, topic))
     store_corpus(
         workspace,
         "three",
@@ -91,8 +93,8 @@ def test_names_do_not_drift_through_a_model_that_merges_their_topics(workspace, 
 def test_a_name_that_was_changed_or_removed_does_not_come_back(workspace, named):
     entry = retrain(workspace)
     topic_of = {name: topic for topic, name in topic_names(entry.folder).items()}
-    rename_topic(workspace, entry.folder, topic_of["heart"], "Cardiology")
-    rename_topic(workspace, entry.folder, topic_of["virus"], "")
+    name_topic(open_model(workspace, entry), topic_of["heart"], "Cardiology")
+    name_topic(open_model(workspace, entry), topic_of["virus"], "")
     entry = retrain(workspace, seed=3)
     assert placed(workspace, entry) == {"Cardiology": "heart", "breast": "breast", "diabetes": "diabetes"}
     assert not unmatched(entry)
@@ -123,9 +125,10 @@ def test_unreadable_names_stop_a_replacement(workspace, named):
 
 
 def test_a_name_is_not_written_to_a_version_that_was_just_replaced(workspace, named):
+    model = open_model(workspace, named)
     retrain(workspace)
     with pytest.raises(NotFoundError, match="replaced"):
-        rename_topic(workspace, named.folder, 1, "Too late")
+        name_topic(model, 1, "Too late")
 
 
 def test_fetching_more_papers_passes_the_names_to_the_new_model(workspace, named, ncbi):
@@ -172,7 +175,7 @@ def test_the_page_replaces_a_model_only_if_told(workspace, named):
 
 def test_the_topics_page_gives_an_unmatched_name_to_a_topic(workspace, named):
     virus = next(topic for topic, name in topic_names(named.folder).items() if name == "virus")
-    rename_topic(workspace, named.folder, virus, HOSTILE)
+    name_topic(open_model(workspace, named), virus, HOSTILE)
     entry = retrain(workspace, "three")
     (free,) = {1, 2, 3, 4} - topic_names(entry.folder).keys()
     page = PageRun("topics", model="small")

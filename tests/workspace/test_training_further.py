@@ -15,7 +15,8 @@ from tcexplore.model.settings import TrainingSettings
 from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.models.opening import DamagedModelError, open_model
 from tcexplore.workspace.tasks.training import extend
-from tcexplore.workspace.topics.names import rename_topic, topic_names
+from tcexplore.workspace.topics.names import topic_names
+from tcexplore.workspace.topics.naming import name_topic
 from tcexplore.workspace.training.checkpoints import KEPT_DAYS
 from tcexplore.workspace.training.models import extend_model, repair_model, train_model
 
@@ -54,7 +55,7 @@ def test_abandoned_checkpoints_are_cleared_in_time(workspace, interrupted):
 
 
 def test_an_extended_model_keeps_its_names_and_is_repaired_as_it_was(workspace):
-    rename_topic(workspace, workspace.models.find("small").folder, 2, "Mine")
+    name_topic(open_model(workspace, workspace.models.find("small")), 2, "Mine")
     for added, total in [(12, 92), (5, 97)]:
         assert (
             tcexplore("extend", "small", "--sweeps", added, "--topics-only", "--json").json["sweeps"] == total

@@ -7,13 +7,13 @@ import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.base.shell import command_line
+from tcexplore.base.wording import year_span
 from tcexplore.corpus.exports import export_corpus
 from tcexplore.corpus.stored import Corpus
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.recommend.predicted import predicted_papers
 from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
-from tcexplore.ui.about import describe_training, years_covered
 from tcexplore.ui.corpora.changing import offer_rename_and_delete
 from tcexplore.ui.corpora.lists import corpus_link, show_jobs, show_models
 from tcexplore.ui.corpora.subset_form import subset_form
@@ -30,6 +30,7 @@ from tcexplore.workspace.corpora.subsets import MakeSubcorpus
 from tcexplore.workspace.importing.uploaded import ImportUploads
 from tcexplore.workspace.managing.stored import corpus_summary, describe_source, models_of
 from tcexplore.workspace.models.opening import shared_model
+from tcexplore.workspace.reports.about import describe_training
 from tcexplore.workspace.sharing.model_file import SUFFIX, export_model
 
 _FORMAT_LABELS = {
@@ -95,7 +96,7 @@ def _show_contents(entry: Entry, corpus: Corpus) -> None:
             (f"{manifest['with_abstract']:,}", "with an abstract"),
             (f"{manifest['with_mesh']:,}", "with MeSH headings"),
             *([(f"{count:,}", "of these only predicted")] if (count := predicted_papers(manifest)) else []),
-            *([(years, "published")] if (years := years_covered(corpus)) else []),
+            *([(years, "published")] if (years := year_span(manifest["years"])) else []),
         ]
     )
     show_next_steps(entry, manifest.get("completable", 0), can_train_first=manifest["with_abstract"] > 0)

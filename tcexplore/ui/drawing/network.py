@@ -6,8 +6,8 @@ import numpy as np
 from markupsafe import Markup
 
 from tcexplore.base.wording import counted
-from tcexplore.explore.network import Network
 from tcexplore.ui.markup import joined
+from tcexplore.workspace.headings.lookup import Network
 
 _ASPECT = 1.35
 _EDGE = Markup(

@@ -6,12 +6,10 @@ import pandas as pd
 from markupsafe import Markup
 
 from tcexplore.base.wording import counted
-from tcexplore.explore.topic_map import ASPECT, topic_categories, topic_map
-from tcexplore.explore.trained import TrainedModel
-from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.ui.colours import category_colour, category_legend
 from tcexplore.ui.drawing.labels import short_labels
 from tcexplore.ui.markup import joined
+from tcexplore.workspace.topics.mapping import ASPECT
 
 EXPLANATION = (
     "Topics with like words and headings lie together. Area shows share, and colour the MeSH category of a "
@@ -26,11 +24,6 @@ _CIRCLE = Markup(
     'style="left:{:.2%};top:{:.2%};width:{:.2%};--fill:{}"></a>'
 )
 _LABEL = Markup('<span style="left:{:.2%};top:{:.2%}">{}</span>')
-
-
-def topic_map_table(model: TrainedModel, mesh: Mesh, topics: pd.DataFrame) -> pd.DataFrame:
-    """`topics` is `summarise_topics`, with any names that users gave."""
-    return topic_map(model).join(topics).join(topic_categories(model, mesh)).reset_index()
 
 
 def draw_topic_map(table: pd.DataFrame, address: Callable[[int], str]) -> Markup:

@@ -11,6 +11,7 @@ from tcexplore.recommend.reasons import Reasons
 from tcexplore.ui.heading_parts import tree_path
 from tcexplore.ui.links import paper_link, topic_link, word_links
 from tcexplore.ui.markup import joined
+from tcexplore.workspace.headings.tree import tree_place
 from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.topics.listing import summarise_topics
 
@@ -24,6 +25,7 @@ class Evidence:
 
     def __init__(self, view: OpenModel, text: str, reasons: Reasons) -> None:
         self._mesh, self._text, self._topics = view.mesh, text, summarise_topics(view)["label"]
+        self._view = view
         rows = reasons.similar["row"].astype(int).tolist()
         self.similar = view.corpus.citations(rows).assign(score=reasons.similar["cosine"].to_numpy())
         self._papers = dict(zip(rows, self.similar.itertuples(), strict=True))
@@ -47,7 +49,9 @@ class Evidence:
             "Telling words": word_links(row.cues) if row.cues else "",
             "Similar papers": _lines(self._paper(paper) for paper in row.papers[:_SHOWN]),
             "Topic": topic,
-            "MeSH tree": _lines(tree_path(self._mesh, place) for place in self._places(row)[:_SHOWN]),
+            "MeSH tree": _lines(
+                tree_path(tree_place(self._view, place)) for place in self._places(row)[:_SHOWN]
+            ),
         }
         terms = (Markup("<dt>{}</dt><dd>{}</dd>").format(*part) for part in parts.items() if part[1])
         return Markup('<details class="tc-why"><summary>{}</summary><dl>{}</dl></details>').format(

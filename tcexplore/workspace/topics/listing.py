@@ -1,11 +1,12 @@
 """A model's topics, under the names that users gave them."""
 
+import numpy as np
 import pandas as pd
 
 from tcexplore.base.cache import remembered
 from tcexplore.explore import topics
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.topics.names import with_names
+from tcexplore.workspace.topics.names import topic_names
 
 
 @remembered()
@@ -14,6 +15,36 @@ def automatic_topics(model: OpenModel) -> pd.DataFrame:
     return topics.summarise_topics(model)
 
 
+def topic_labels(model: OpenModel) -> dict[int, str]:
+    """By topic number, the name that a user gave it or else its automatic label."""
+    names = topic_names(model.folder)
+    return {topic: names.get(topic, label) for topic, label in enumerate(automatic_topics(model)["label"], 1)}
+
+
 def summarise_topics(model: OpenModel) -> pd.DataFrame:
-    """By topic: its `label`, `words`, `share` and `papers`."""
-    return with_names(automatic_topics(model), model.folder)
+    """By topic number: its `label`, `words`, `share` of all words, and `papers`."""
+    return automatic_topics(model).assign(label=list(topic_labels(model).values()))
+
+
+def list_topics(model: OpenModel, query: str = "", order: str = "") -> pd.DataFrame:
+    """`topic` and its summary: best match to `query` or largest first, unless `order` is papers or name."""
+    table = summarise_topics(model)
+    if query:
+        table = table.loc[topics.search_topics(model, table["label"].to_dict(), query)]
+    if order == "papers":
+        table = table.sort_values("papers", ascending=False, kind="stable")
+    elif order == "name":
+        table = table.sort_values("label", key=lambda labels: labels.str.casefold(), kind="stable")
+    return table.reset_index()
+
+
+def labelled(model: OpenModel, table: pd.DataFrame) -> pd.DataFrame:
+    """`table`, with the `label` and `words` of each row's `topic`."""
+    return table.join(summarise_topics(model)[["label", "words"]], on="topic")
+
+
+def likeliest_topics(
+    model: OpenModel, mixture: np.ndarray, count: int, minimum: float = 0.01
+) -> pd.DataFrame:
+    """`topic`, `p`, `label` and `words` for the largest parts of a mixture of topics."""
+    return labelled(model, topics.ranked_topics(mixture, count, minimum))

@@ -1,4 +1,4 @@
-"""The names that users give to topics. They lie beside a model's sealed files.
+"""Storing the names that users give to topics. They lie beside a model's sealed files.
 
 topic_names.json       the name of each named topic
 inherited_names.json   the names that came from an earlier model, whether or not they found a topic here
@@ -11,9 +11,6 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from tcexplore.base.errors import NotFoundError
 from tcexplore.storage import kinds
 from tcexplore.storage.files import DamagedError
 from tcexplore.storage.shelf import Entry, clean_name, require_entry
@@ -80,12 +77,6 @@ def store_inherited_names(model_folder: Path, names: Iterable[InheritedName]) ->
     kinds.INHERITED_NAMES.write_note(model_folder / _INHERITED_FILE, dict(enumerate(map(asdict, names))))
 
 
-def with_names(topics: pd.DataFrame, model_folder: Path) -> pd.DataFrame:
-    """A table of `summarise_topics`, with the names that users gave as labels."""
-    names = topic_names(model_folder)
-    return topics.assign(label=[names.get(topic, label) for topic, label in topics["label"].items()])
-
-
 def list_topic_names(entry: Entry) -> dict[str, list[dict[str, Any]]]:
     """A model's names: `carried`, each with its `topic`, and `unmatched`, each with its earlier `words`."""
     require_entry(entry, "models", "train_model")
@@ -101,31 +92,3 @@ def list_topic_names(entry: Entry) -> dict[str, list[dict[str, Any]]]:
 def changing_names(workspace: Workspace) -> AbstractContextManager[None]:
     """Held while names are changed, or passed on to a model's next version."""
     return workspace.models.exclusive("topic-names")
-
-
-def rename_topic(workspace: Workspace, model_folder: Path, topic: int, name: str) -> None:
-    """An empty name brings the automatic label back. A name that had found no topic now has one."""
-    name = name.strip() and clean_name(name, "topic")
-    with changing_names(workspace):
-        _require_latest(workspace, model_folder)
-        names, waiting = topic_names(model_folder), unmatched_names(model_folder)
-        names.pop(topic, None)
-        store_topic_names(model_folder, names | ({topic: name} if name else {}))
-        if placed := next((one for one in waiting if one.name == name), None):
-            _forget(model_folder, placed)
-
-
-def delete_unmatched_name(workspace: Workspace, model_folder: Path, name: InheritedName) -> None:
-    with changing_names(workspace):
-        _require_latest(workspace, model_folder)
-        _forget(model_folder, name)
-
-
-def _forget(model_folder: Path, name: InheritedName) -> None:
-    store_inherited_names(model_folder, [one for one in inherited_names(model_folder) if one != name])
-
-
-def _require_latest(workspace: Workspace, model_folder: Path) -> None:
-    latest = workspace.models.by_id(model_folder.parent.name)
-    if latest is None or latest.folder.name != model_folder.name:
-        raise NotFoundError("This model has just been replaced or deleted. Reload the page, and try again.")

@@ -1,0 +1,1 @@
+"""Finding and reading MeSH headings, and browsing their tree."""

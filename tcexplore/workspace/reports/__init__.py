@@ -1,0 +1,1 @@
+"""Accounts of a whole model: its overview, its report, and word clouds to export."""

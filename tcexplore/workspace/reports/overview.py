@@ -1,0 +1,68 @@
+"""A first look at a model and its papers, and one search over all that it holds."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import pandas as pd
+
+from tcexplore.base.errors import NotFoundError
+from tcexplore.base.wording import counted, year_span
+from tcexplore.explore.papers import RankedPapers, papers_like
+from tcexplore.explore.words import known_words
+from tcexplore.mesh.check_tags import CHECK_TAGS
+from tcexplore.model.too_long import describe_too_long, left_out_by
+from tcexplore.workspace.headings.finding import find_headings, list_headings
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.reports.about import describe_training
+from tcexplore.workspace.topics.listing import list_topics
+from tcexplore.workspace.topics.mapping import map_topics
+
+
+@dataclass(frozen=True)
+class Overview:
+    papers: int
+    years: str
+    words: int
+    left_out: list[str]  # sentences on the papers that training did not use
+    training: str
+    topics: pd.DataFrame  # `list_topics`
+    topic_map: pd.DataFrame  # `map_topics`
+    headings: pd.DataFrame  # `list_headings`
+
+    @property
+    def subjects(self) -> pd.DataFrame:
+        """`headings` without the check tags."""
+        return self.headings[~self.headings["ui"].isin(CHECK_TAGS)]
+
+
+@dataclass(frozen=True)
+class SearchResults:
+    words: list[str]
+    headings: pd.DataFrame  # `find_headings`
+    topics: pd.DataFrame  # `list_topics`
+    papers: RankedPapers
+
+
+def summarise_model(model: OpenModel) -> Overview:
+    too_long = left_out_by(model.manifest)
+    left_out = [describe_too_long(too_long)] if too_long else []
+    if bare := len(model.corpus) - model.manifest["training"]["documents"] - len(too_long):
+        left_out.append(f"Training left out {counted(bare, 'paper')} with no abstract or no known word.")
+    return Overview(
+        papers=len(model.corpus),
+        years=year_span(model.corpus.manifest["years"]),
+        words=len(model.vocabulary),
+        left_out=left_out,
+        training=describe_training(model),
+        topics=list_topics(model),
+        topic_map=map_topics(model),
+        headings=list_headings(model),
+    )
+
+
+def search_model(model: OpenModel, query: str) -> SearchResults | pd.DataFrame:
+    """What matches `query` or, if that is the PMID of a paper here, that paper's citation alone."""
+    with suppress(NotFoundError):
+        return model.corpus.citations([model.corpus.find(query.upper().removeprefix("PMID").strip(": "))])
+    headings, topics = find_headings(model, query, 8), list_topics(model, query)
+    return SearchResults(known_words(model, query), headings, topics, papers_like(model, query))
