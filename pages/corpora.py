@@ -38,7 +38,7 @@ def show_everything(workspace: Workspace) -> None:
         offer_import()
     show_corpora()
     show_models(
-        workspace.models.entries(), "A model is a corpus's topics. Open one to share, rename or delete it."
+        "A model is a corpus's topics. Open one to train it further, or to share, rename or delete it."
     )
     if not workspace.read_only:
         section("Import a colleague's model", "A .tcmodel file from tcexplore. It brings its own papers.")
@@ -48,12 +48,12 @@ def show_everything(workspace: Workspace) -> None:
 
 workspace = session.workspace()
 corpus_id, model_id = st.query_params.get("show", ""), st.query_params.get("manage", "")
-if corpus := workspace.corpora.by_id(corpus_id) or workspace.corpora.lookup(corpus_id):
-    show_corpus(corpus)
-elif model := workspace.models.by_id(model_id):
-    show_model(model)
+shelf, show = (workspace.corpora, show_corpus) if corpus_id else (workspace.models, show_model)
+wanted = corpus_id or model_id
+if entry := shelf.by_id(wanted) or shelf.lookup(wanted):
+    show(entry)
 else:
     title("Corpora and models", below="Everything here is stored on this computer.")
-    if corpus_id or model_id:
-        notice(f"“{corpus_id or model_id}” is not stored here. It may have been deleted.", "warning")
+    if wanted:
+        notice(f"No {shelf.kind} “{wanted}” is stored here. It may have been deleted.", "warning")
     show_everything(workspace)

@@ -1,13 +1,14 @@
 """`tcexplore import`, `export` and `subset`."""
 
 import sys
+from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tcexplore.base.errors import InputError, NotFoundError, SettingsError
+from tcexplore.base.errors import InputError, SettingsError
 from tcexplore.base.shell import command_line, name_or_id
 from tcexplore.cli import managing
 from tcexplore.cli.terminal import (
@@ -22,7 +23,6 @@ from tcexplore.cli.terminal import (
 )
 
 if TYPE_CHECKING:
-    from tcexplore.mesh.search import HeadingSearch
     from tcexplore.workspace.importing.storing import ImportAccount
 
 commands = typer.Typer()
@@ -47,9 +47,8 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Store the citations in files as a corpus."""
-    from tcexplore.corpus.readers import UnknownColumnsError
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.importing.storing import import_files
+    from tcexplore.workspace.importing.storing import UnknownColumnsError, import_files
 
     columns = dict(map(_field_and_column, column)) if column else None
     try:
@@ -77,22 +76,16 @@ def export(
     ] = None,
 ) -> None:
     """Write a corpus as JSON Lines, CSV or RIS."""
-    from tcexplore.corpus.exports import FORMATS, export_corpus
-    from tcexplore.storage.files import replacing
-    from tcexplore.workspace.corpora.opening import find_corpus, open_corpus
+    from tcexplore.workspace.corpora.exporting import export_papers
+    from tcexplore.workspace.corpora.opening import find_corpus
     from tcexplore.workspace.home import Workspace
 
-    ending = output.suffix[1:].lower() if output else ""
-    if not file_format and ending in ("xls", "xlsx"):
-        raise SettingsError("tcexplore writes no workbooks. End the name in .csv, which Excel opens.")
-    chosen = file_format or (ending if ending in FORMATS else Format.JSONL)
     with shown_progress() as progress:
-        stored = open_corpus(find_corpus(Workspace(), corpus, progress))
+        entry = find_corpus(Workspace(), corpus, progress)
         if output:
-            with replacing(output) as draft, draft.open("wb") as file:
-                export_corpus(stored, chosen, file, progress)
+            export_papers(entry, output, file_format, progress)
             return
-    export_corpus(stored, chosen, sys.stdout.buffer)
+    export_papers(entry, sys.stdout.buffer, file_format)
     sys.stdout.buffer.flush()
 
 
@@ -111,24 +104,20 @@ def subset(
 
     A paper has to meet every option. Repeat an option to accept any of its values.
     """
-    from tcexplore.corpus.selection import Criteria
-    from tcexplore.explore.headings import heading_search
-    from tcexplore.workspace.corpora.opening import find_corpus, open_corpus
-    from tcexplore.workspace.corpora.subsets import make_subcorpus
+    from tcexplore.workspace.corpora.opening import find_corpus
+    from tcexplore.workspace.corpora.subsets import Criteria, make_subcorpus
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.managing.stored import corpus_summary, describe_source
+    from tcexplore.workspace.managing.stored import corpus_contents, corpus_summary
 
     workspace = Workspace()
+    criteria = Criteria(from_year, to_year, journal or (), words or (), heading or ())
     with shown_progress() as progress:
-        whole = find_corpus(workspace, source, progress)
-        ids = _heading_ids(heading_search(open_corpus(whole), workspace.mesh()), heading) if heading else []
-        criteria = Criteria(from_year, to_year, journal or (), words or (), ids)
-        summary = corpus_summary(workspace, make_subcorpus(workspace, whole, corpus, criteria, progress))
+        part = make_subcorpus(workspace, find_corpus(workspace, source, progress), corpus, criteria, progress)
     if as_json:
-        print_json(summary)
+        print_json(asdict(corpus_summary(workspace, part)))
     else:
-        origin = describe_source(summary["sources"][0])
-        typer.echo(f"{origin}: {summary['records']:,}, stored as “{summary['name']}”.")
+        contents = corpus_contents(part)
+        typer.echo(f"{contents.origins[0]}: {contents.records:,}, stored as “{part.name}”.")
 
 
 def print_account(account: "ImportAccount", as_json: bool) -> None:
@@ -147,16 +136,3 @@ def _field_and_column(option: str) -> tuple[str, str]:
     if not equals:
         raise SettingsError(f"Write --column as FIELD=COLUMN, such as title={option}.")
     return field.strip().lower(), column.strip()
-
-
-def _heading_ids(search: "HeadingSearch", texts: list[str]) -> list[str]:
-    """A near match would quietly make the wrong corpus, so it is only suggested."""
-    ids = []
-    for text in texts:
-        matches = search.find(text, limit=5)
-        if not matches or not matches[0].exact:
-            nearest = "; ".join(match.name for match in matches)
-            advice = f"The nearest are: {nearest}." if matches else "Check its spelling."
-            raise NotFoundError(f"No MeSH heading is called “{text}”. {advice}")
-        ids.append(matches[0].ui)
-    return ids

@@ -1,13 +1,17 @@
 """Listing, renaming, deleting and sharing what a workspace holds."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tcexplore.cli.terminal import AsJson, ModelName, note, one_file, print_json, shown_progress
+
+if TYPE_CHECKING:
+    from tcexplore.workspace.managing.stored import Summary
 
 commands = typer.Typer()
 
@@ -25,13 +29,9 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 def corpora(as_json: AsJson = False) -> None:
     """List the stored corpora."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.managing.stored import corpus_summary, find_damage
+    from tcexplore.workspace.managing.stored import list_corpora
 
-    workspace = Workspace()
-    summaries = [
-        corpus_summary(workspace, entry) | {"problem": find_damage(entry, "corpus")}
-        for entry in workspace.corpora.entries()
-    ]
+    summaries = list_corpora(Workspace(), verify=True)
     titles = {
         "records": "Papers",
         "with_abstract": "Abstracts",
@@ -45,13 +45,9 @@ def corpora(as_json: AsJson = False) -> None:
 def models(as_json: AsJson = False) -> None:
     """List the stored models."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.managing.stored import find_damage, model_summary
+    from tcexplore.workspace.managing.stored import list_models
 
-    workspace = Workspace()
-    summaries = [
-        model_summary(workspace, entry) | {"problem": find_damage(entry, "model")}
-        for entry in workspace.models.entries()
-    ]
+    summaries = list_models(Workspace(), verify=True)
     titles = {"topics": "Topics", "documents": "Papers", "corpus": "Corpus", "corpus_version": "Its version"}
     _print_list(summaries, {"name": "Model", **titles}, as_json)
 
@@ -60,11 +56,11 @@ def models(as_json: AsJson = False) -> None:
 def rename(kind: KindArgument, name: Name, new_name: Annotated[str, typer.Argument(metavar="NEW")]) -> None:
     """Give a corpus or a model another name."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.managing import stored as managing
+    from tcexplore.workspace.managing import changing
 
-    shelf = Workspace().corpora if kind is Kind.CORPUS else Workspace().models
-    entry = shelf.find(name)
-    typer.echo(f"Renamed “{entry.name}” to “{managing.rename(shelf, entry, new_name).name}”.")
+    workspace = Workspace()
+    entry = (workspace.corpora if kind is Kind.CORPUS else workspace.models).find(name)
+    typer.echo(f"Renamed “{entry.name}” to “{changing.rename(workspace, entry, new_name).name}”.")
 
 
 @commands.command()
@@ -76,18 +72,18 @@ def delete(
 ) -> None:
     """Delete a corpus or a model for good."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.managing.stored import check_deletable, delete_corpus
+    from tcexplore.workspace.managing import changing
 
     workspace = Workspace()
     entry = (workspace.corpora if kind is Kind.CORPUS else workspace.models).find(name)
-    its_models = check_deletable(workspace, entry, with_models=with_models) if kind is Kind.CORPUS else []
-    what = " and ".join([f"the {kind} “{entry.name}”", *(f"the model “{one.name}”" for one in its_models)])
+    deletion = changing.plan_deletion(workspace, entry, with_models=with_models)
+    what = " and ".join(
+        [f"the {kind} “{entry.name}”", *(f"the model “{one.name}”" for one in deletion.models)]
+    )
     if not yes:
+        note(deletion.consequences())
         typer.confirm(f"Delete {what} for good (--yes skips this question)?", abort=True, err=True)
-    if kind is Kind.CORPUS:
-        delete_corpus(workspace, entry, with_models=with_models)
-    else:
-        workspace.models.delete(entry)
+    changing.delete(workspace, deletion)
     typer.echo(f"Deleted {what}.")
 
 
@@ -97,7 +93,6 @@ def export_model(
     file: Annotated[Path, typer.Argument(metavar="FILE", dir_okay=False, help="Such as heart.tcmodel.")],
 ) -> None:
     """Save a model as one file, with its papers and topic names."""
-    from tcexplore.storage.files import replacing
     from tcexplore.workspace.home import Workspace
     from tcexplore.workspace.sharing import model_file
     from tcexplore.workspace.training.models import find_model
@@ -105,8 +100,7 @@ def export_model(
     workspace = Workspace()
     with shown_progress() as progress:
         entry = find_model(workspace, model, progress)
-        with replacing(file) as draft, draft.open("wb") as stream:
-            model_file.export_model(workspace, entry, stream, progress)
+        model_file.export_model(workspace, entry, file, progress)
     typer.echo(f"Saved “{entry.name}” as {file}.")
 
 
@@ -125,21 +119,24 @@ def import_model(
     with shown_progress() as progress:
         summary = model_summary(workspace, model_file.import_model(workspace, file, model, progress=progress))
     if as_json:
-        print_json(summary)
+        print_json(asdict(summary))
     else:
-        typer.echo(f"Stored the model “{summary['name']}”. Its papers are the corpus “{summary['corpus']}”.")
+        typer.echo(f"Stored the model “{summary.name}”. Its papers are the corpus “{summary.corpus}”.")
 
 
-def _print_list(summaries: Sequence[dict], titles: dict[str, str], as_json: bool) -> None:
+def _print_list(summaries: Sequence["Summary"], titles: dict[str, str], as_json: bool) -> None:
     for summary in summaries:
-        if summary["problem"]:
-            note(f"“{summary['name']}” cannot be opened. {summary['problem']}")
+        if summary.problem:
+            note(f"“{summary.name}” cannot be opened. {summary.problem}")
     if as_json:
-        print_json(summaries)
+        print_json(list(map(asdict, summaries)))
     elif not summaries:
         note("None is stored yet.")
     else:
-        rows = [list(titles.values()), *([_cell(summary[key]) for key in titles] for summary in summaries)]
+        rows = [
+            list(titles.values()),
+            *([_cell(getattr(summary, key)) for key in titles] for summary in summaries),
+        ]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         for row in rows:
             typer.echo("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -32,6 +32,8 @@ class Criteria:
     headings: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        for name in ("journals", "words", "headings"):  # Equal choices are equal, also once read from JSON.
+            object.__setattr__(self, name, tuple(getattr(self, name)))
         if self.first_year and self.last_year and self.first_year > self.last_year:
             raise SettingsError(f"The first year, {self.first_year}, is after the last. Swap them.")
         for words in self.words:

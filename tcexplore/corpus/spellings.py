@@ -1,12 +1,13 @@
 """The headings that a stored corpus spells otherwise than its index does: few, and all that MeSH can mend."""
 
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterator
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+
+from tcexplore.base.cache import held
 
 Spelling = tuple[str, str]
 """A heading's id, which is empty if it was not recognised, and its name in the source."""
@@ -24,11 +25,11 @@ def read_names(path: Path) -> list[Spelling]:
         return _pairs(file.read(use_threads=False))
 
 
-def other_spellings(folder: Path, manifest: Mapping[str, object]) -> list[Spelling]:
+def other_spellings(folder: Path) -> list[Spelling]:
     """A version of format 1 does not list them, so its records are read, once in a process."""
     if (folder / SPELLINGS).exists():
         return read_names(folder / SPELLINGS)
-    return _found_once(folder, manifest["checksum"])
+    return _found_once(folder)
 
 
 def find_other_spellings(folder: Path) -> list[Spelling]:
@@ -43,10 +44,7 @@ def find_other_spellings(folder: Path) -> list[Spelling]:
     return sorted(found)
 
 
-@lru_cache(maxsize=64)
-def _found_once(folder: Path, checksum: object) -> list[Spelling]:
-    """`checksum` tells a corpus from a deleted one that had its folder."""
-    return find_other_spellings(folder)
+_found_once = held(at_most=64)(find_other_spellings)
 
 
 def _headings(folder: Path) -> Iterator[pa.StructArray]:

@@ -46,7 +46,7 @@ class Corpus:
         self.renaming = (
             Renaming(index)
             if mesh is None
-            else Renaming.of(index, other_spellings(folder, self._sealed), self._sealed["mesh_year"], mesh)
+            else Renaming.of(index, other_spellings(folder), self._sealed["mesh_year"], mesh)
         )
 
     def __getstate__(self) -> dict[str, object]:

@@ -1,5 +1,7 @@
 """How an import ended, and what to do next."""
 
+from dataclasses import replace
+
 from markupsafe import Markup
 
 from tcexplore.base.wording import counted
@@ -11,20 +13,23 @@ from tcexplore.workspace.importing.account import ImportAccount
 
 
 def show_account(account: ImportAccount, *, next_steps: bool = True) -> None:
-    """`next_steps` links to training and to PubMed."""
-    notice(account.headline(), "success")
+    """With a link to the corpus, as it is called now. `next_steps` links to training and to PubMed."""
+    if not (entry := session.workspace().corpora.by_id(account.corpus)):
+        notice(f"Finished. The corpus “{account.name}” has since been deleted.")
+        return
+    opener = link("Open the corpus", "corpora", show=entry.id)
+    notice(joined([replace(account, name=entry.name).headline(), opener], " "), "success")
     figures(account.figures())
     for remark in account.remarks():
         caption(remark)
-    # The corpus may have been renamed or deleted since.
-    if next_steps and (entry := session.workspace().corpora.by_id(account.corpus)):
+    if next_steps:
         show_next_steps(entry, account.completable, can_train_first=account.with_abstract > 0)
 
 
 def show_next_steps(corpus: Entry, completable: int, *, can_train_first: bool) -> None:
     if session.workspace().read_only:
         return
-    steps = [link("Train a model on this corpus", "train", corpus=corpus.name)]
+    steps = [link("Train a model on this corpus", "train", corpus=corpus.id)]
     if completable:
         offer = f"Complete {counted(completable, 'paper')} from PubMed"
         steps.insert(1 if can_train_first else 0, link(offer, "pubmed", complete=corpus.id))

@@ -9,8 +9,8 @@ import pytest
 from support.command import tcexplore
 from support.corpora import themed_records
 from tcexplore.corpus.record import PREDICTED, Heading, Qualifier, Record
-from tcexplore.storage.files import write_json
 from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
+from tcexplore.workspace.corpora.subsets import Criteria, start_subcorpus
 from tcexplore.workspace.home import Workspace
 
 SHARED = Path(__file__).parents[3] / "shared" / "formats"
@@ -162,14 +162,9 @@ def test_a_pinned_corpus_is_deleted_only_when_asked_twice(workspace, monkeypatch
 
 
 def test_a_corpus_that_a_job_is_reading_stays(workspace):
-    request = {
-        "task": "training:train",
-        "title": "Training",
-        "arguments": {"corpus": "Themes"},
-        "created": 9e9,
-    }
-    write_json(workspace.root / "jobs" / "a" / "request.json", request)
-    assert "in use: Training" in tcexplore("delete", "corpus", "themes", "--with-models", "--yes").err
+    start_subcorpus(workspace, workspace.corpora.find("themes"), "part", Criteria(2001))
+    refusal = tcexplore("delete", "corpus", "themes", "--with-models", "--yes").err
+    assert "in use by the job “Making “part” from “themes””" in refusal
     assert names("models") == ["small"]
 
 

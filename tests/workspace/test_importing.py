@@ -205,7 +205,7 @@ def test_a_search_that_finds_nothing_new_keeps_its_date():
     def search(date, *records):
         import_items(Workspace(), "mine", records, [{"kind": "pubmed", "query": "gout", "date": date}])
         summary = corpus_summary(Workspace(), Workspace().corpora.find("mine"))
-        return summary["version"], list(map(describe_source, summary["sources"]))
+        return summary.version, list(map(describe_source, summary.sources))
 
     first, second = (
         "PubMed search of 2025-01-01: gout",

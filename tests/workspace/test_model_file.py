@@ -1,8 +1,10 @@
 import io
 import json
 import os
+import shutil
 import zipfile
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,6 +15,7 @@ from tcexplore.storage import kinds
 from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.models.opening import open_model, pinned_corpus
+from tcexplore.workspace.recommending.ensembles import ensemble_stores
 from tcexplore.workspace.sharing import archive
 from tcexplore.workspace.sharing.model_file import export_model, import_model
 from tcexplore.workspace.topics.names import topic_names
@@ -63,31 +66,50 @@ def test_a_colleague_gets_the_topics_their_names_and_the_papers(exported, collea
     assert list(theirs.corpus) == themed_records()
 
 
-def test_recommenders_travel_with_their_model(exported, workspace, colleague):
+def store_recommender(workspace, kind=kinds.RECOMMENDER, mesh=None):
+    """Its folder, and that folder's place in a model file."""
     entry = workspace.models.find("small")
-    for name in ("trained", ".unfinished"):
-        (folder := entry.folder / "recommenders" / name).mkdir(parents=True)
-        (folder / "weights.json").write_text("[1]")
-        kinds.RECOMMENDER.seal(folder, {})
-    with exported.open("wb") as file:
-        export_model(workspace, entry, file)
+    store = ensemble_stores(entry.folder, mesh or workspace.mesh())[0]
+    store.folder.mkdir(parents=True)
+    (store.folder / "weights.json").write_text("[1]")
+    kind.seal(store.folder)
+    return store.folder, f"model/{store.name}"
+
+
+def test_recommenders_travel_with_their_model(exported, workspace, colleague):
+    folder, place = store_recommender(workspace)
+    shutil.copytree(folder, folder.with_name(f".{folder.name}"))  # one that is being trained
+    export_model(workspace, workspace.models.find("small"), exported)
     carried = import_model(colleague, exported).folder / "recommenders"
-    assert [path.name for path in carried.iterdir()] == ["trained"]
-    assert (carried / "trained" / "weights.json").read_text() == "[1]"
-    repack(exported, {"model/recommenders/trained/weights.json": "[2]"})
+    assert [path.name for path in carried.iterdir()] == [folder.name]
+    assert (carried / folder.name / "weights.json").read_text() == "[1]"
+    repack(exported, {f"{place}/weights.json": "[2]"})
     with pytest.raises(InputError, match="damaged"):
         import_model(colleague, exported)
 
 
-def test_an_outdated_recommender_is_left_behind(exported, workspace, colleague):
-    entry, path = workspace.models.find("small"), "model/recommenders/old/manifest.json"
-    (folder := entry.folder / "recommenders" / "old").mkdir(parents=True)
-    replace(kinds.RECOMMENDER, format=1).seal(folder)
-    with exported.open("wb") as file:
-        export_model(workspace, entry, file)
-    with zipfile.ZipFile(exported, "a") as archive:
-        assert path not in archive.namelist()
-        archive.write(folder / "manifest.json", path)  # as the release that trained it would have
+@pytest.mark.parametrize(
+    "unusable",
+    [
+        {"kind": replace(kinds.RECOMMENDER, format=1)},
+        {"kind": replace(kinds.RECOMMENDER, format=99)},
+        {"mesh": SimpleNamespace(fingerprint="1999-0")},
+    ],
+    ids=["older", "newer", "another MeSH"],
+)
+def test_an_unusable_recommender_is_left_behind(exported, workspace, colleague, unusable):
+    folder, place = store_recommender(workspace, **unusable)
+    export_model(workspace, workspace.models.find("small"), exported)
+    with zipfile.ZipFile(exported) as packed:
+        assert not [name for name in packed.namelist() if "recommenders" in name]
+    repack(exported, {f"{place}/{path.name}": path.read_bytes() for path in folder.iterdir()})
+    assert not (import_model(colleague, exported).folder / "recommenders").exists()
+
+
+def test_a_damaged_recommender_is_not_exported(exported, workspace, colleague):
+    folder, _ = store_recommender(workspace)
+    (folder / "weights.json").write_text("[2]")
+    export_model(workspace, workspace.models.find("small"), exported)
     assert not (import_model(colleague, exported).folder / "recommenders").exists()
 
 
@@ -120,6 +142,7 @@ def test_a_file_cannot_take_the_samples_name(exported, colleague):
         (contents(topic_names={"99": "No such topic"}), "damaged"),
         (contents(model=7), "damaged"),
         (contents(format_version=99), "newer"),
+        ({"model/manifest.json": '{"format_version": 99}'}, "newer"),
         ({archive.MODEL_CONTENTS: None}, "not a model"),
     ],
 )

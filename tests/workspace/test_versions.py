@@ -1,16 +1,15 @@
-import time
-
 import pytest
 
+from support.jobs import put_in_state
 from tcexplore.base.errors import NotFoundError, SettingsError
 from tcexplore.corpus.record import Record
 from tcexplore.evaluate.settings import EvaluationSettings
 from tcexplore.graphs.settings import GraphSettings
 from tcexplore.model.settings import TrainingSettings
-from tcexplore.storage.files import write_json
 from tcexplore.workspace.classifying.runs import classifications
 from tcexplore.workspace.corpora.leases import leased
-from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
+from tcexplore.workspace.corpora.subsets import Criteria, start_subcorpus
 from tcexplore.workspace.evaluating.running import run_evaluation
 from tcexplore.workspace.graphing.corpus_graphs import build_index, corpus_graphs
 from tcexplore.workspace.importing.storing import import_items
@@ -91,32 +90,23 @@ def test_a_classification_keeps_its_papers(workspace):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "state", "kept"),
-    [
-        ({"corpus": "Themes"}, "starting", [3]),
-        ({"corpus": "Themes"}, "cancelled", []),
-        ({"corpus": "themes", "version": 2}, "cancelled", [2]),
-        ({"corpus": "themes", "version": 2}, "done", []),
-        ({"corpus": "other"}, "starting", []),
-    ],
+    ("state", "kept"), [("starting", True), ("cancelled", True), ("failed", True), ("done", False)]
 )
-def test_a_job_keeps_the_version_that_it_reads_or_would_go_on_with(workspace, arguments, state, kept):
+def test_a_job_keeps_the_version_that_it_reads_or_would_go_on_with(workspace, state, kept):
+    put_in_state(start_subcorpus(workspace, grow(workspace), "part", Criteria(2001)), state)
+    other = store_corpus(workspace, "other", [Record("1")], {})
+    start_subcorpus(workspace, other, "unrelated", Criteria(2001))
     grow(workspace)
     grow(workspace)
-    job = workspace.root / "jobs" / "a"
-    write_json(
-        job / "request.json", {"task": "", "title": "Work", "arguments": arguments, "created": time.time()}
-    )
-    write_json(job / "status.json", {"state": state})
-    grow(workspace)
-    assert [version for version, what in needs(workspace).items() if what == ["the job “Work”"]] == kept
+    job = ["the job “Making “part” from “themes””"]
+    assert needs(workspace) == {1: ["the model “small”"], 2: job if kept else [], 3: []}
 
 
 def test_a_lease_keeps_a_version_until_it_ends(workspace):
     second = grow(workspace)
     grow(workspace)
-    with leased(workspace, second):
-        assert_kept(workspace, second, "work that is still running")
+    with leased(workspace, second, "some work"):
+        assert_kept(workspace, second, "some work")
     remove_version(workspace, second)
-    with pytest.raises(NotFoundError, match="has been removed"), leased(workspace, second):
+    with pytest.raises(NotFoundError, match="has been removed"), leased(workspace, second, "some work"):
         pass

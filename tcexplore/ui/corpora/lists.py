@@ -7,7 +7,6 @@ import pandas as pd
 from markupsafe import Markup
 
 from tcexplore.base.wording import counted, year_span
-from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.import_account import show_account
 from tcexplore.ui.job_panel import show_job
@@ -15,10 +14,11 @@ from tcexplore.ui.links import link
 from tcexplore.ui.markup import joined, notice
 from tcexplore.ui.tables import Column, show_table
 from tcexplore.workspace.corpora.subsets import MakeSubcorpus
+from tcexplore.workspace.home import Entry
 from tcexplore.workspace.importing.uploaded import ImportUploads
 from tcexplore.workspace.jobs.control import Job, jobs_to_show, list_jobs
 from tcexplore.workspace.jobs.requests import Request
-from tcexplore.workspace.managing.stored import corpus_summary, model_summary
+from tcexplore.workspace.managing.stored import corpus_summary, list_corpora, list_models
 from tcexplore.workspace.sharing.model_file import ImportModel
 
 
@@ -31,8 +31,7 @@ def megabytes(size: int) -> str:
 
 
 def show_corpora() -> None:
-    workspace = session.workspace()
-    summaries = [corpus_summary(workspace, entry) for entry in workspace.corpora.entries()]
+    summaries = list(map(vars, list_corpora(session.workspace())))
     columns = [
         Column("Corpus", lambda row: _named(corpus_link(row.id, row.name), row)),
         _number("Papers", "records"),
@@ -51,8 +50,8 @@ def show_corpora() -> None:
     )
 
 
-def show_models(entries: list[Entry], explanation: str = "") -> None:
-    summaries = [model_summary(session.workspace(), entry) for entry in entries]
+def show_models(explanation: str, corpus: Entry | None = None) -> None:
+    summaries = list(map(vars, list_models(session.workspace(), corpus)))
     columns = [
         Column("Model", lambda row: _named(link(row.name, "corpora", manage=row.id), row)),
         Column("Corpus", lambda row: corpus_link(row.corpus_id, row.corpus) if row.corpus else ""),
@@ -86,8 +85,8 @@ def _show_subset(job: Job) -> None:
     workspace = session.workspace()
     if not (entry := workspace.corpora.by_id(job.result.id)):
         return notice("Finished. That corpus has since been deleted.")
-    papers = counted(corpus_summary(workspace, entry)["records"] or 0, "paper")
-    training = link("Train a model on it", "train", corpus=entry.name)
+    papers = counted(corpus_summary(workspace, entry).records or 0, "paper")
+    training = link("Train a model on it", "train", corpus=entry.id)
     return notice(
         Markup("Stored {} as {}. {}").format(papers, corpus_link(entry.id, entry.name), training), "success"
     )
@@ -97,7 +96,9 @@ def _show_model(job: Job) -> None:
     if not (entry := session.workspace().models.by_id(job.result.id)):
         return notice("Finished. That model has since been deleted.")
     opener = link("Explore this model", "", model=entry.id)
-    return notice(Markup("Stored as “{}”. {}").format(entry.name, opener), "success")
+    return notice(
+        Markup("Stored as {}. {}").format(link(entry.name, "corpora", manage=entry.id), opener), "success"
+    )
 
 
 _OUTCOMES: dict[type, Callable[[Job], None]] = {

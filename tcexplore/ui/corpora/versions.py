@@ -4,12 +4,11 @@ import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.base.wording import counted
-from tcexplore.storage.manifests import sealed_at
-from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.corpora.lists import megabytes
 from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.markup import errors_as_notices, joined, section, write
+from tcexplore.workspace.home import Entry
 from tcexplore.workspace.managing.versions import EarlierVersion, earlier_versions, remove_version
 
 
@@ -39,7 +38,7 @@ def _show_version(version: EarlierVersion) -> None:
         question = (
             f"Remove version {entry.version} of “{entry.name}” and free {size}? The latest version stays."
         )
-        removing = deletion_confirmed("Remove", question, entry.folder, sealed_at(entry.folder))
+        removing = deletion_confirmed("Remove", question, entry.folder)
     if removing:
         remove_version(session.workspace(), entry)
         st.rerun()

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from tcexplore.base.cache import held
 from tcexplore.base.errors import SettingsError, StorageError
 from tcexplore.base.progress import Progress, Step, no_progress
 from tcexplore.corpus.merging.provenance import save_provenance, stored_provenance
@@ -75,6 +75,11 @@ def open_corpus(entry: Entry) -> Corpus:
         ) from error
 
 
+def shared_corpus(entry: Entry) -> Corpus:
+    """`open_corpus`, as one object for all of a dashboard's users."""
+    return _shared(entry, mesh_of(entry).fingerprint)
+
+
 def mesh_of(corpus: Entry) -> Mesh:
     """The MeSH in use in the workspace that holds this corpus."""
     return Workspace(corpus.folder.parents[2]).mesh()
@@ -85,7 +90,7 @@ def corpus_counts(entry: Entry) -> dict[str, Any]:
     manifest, mesh = kinds.CORPUS.manifest(entry.folder), mesh_of(entry)
     if manifest["with_mesh"] < manifest["records"] and mesh_edition(manifest) != mesh.edition:
         with suppress(DamagedError):  # Whatever opens it will say so.
-            return _mended_counts(entry, manifest["checksum"], mesh)
+            return _mended_counts(entry, mesh.fingerprint)
     return manifest
 
 
@@ -105,17 +110,21 @@ def mended_version(workspace: Workspace, entry: Entry, progress: Progress = no_p
         sources = [*sources_of(latest), {"kind": "mesh", "year": mesh.year}]
         save_provenance(folder, stored_provenance(corpus))
         write_tables(folder, tables, mesh, {"sources": sources})
-        return workspace.corpora.publish(folder, latest.name, new_version=True)
+        return workspace.corpora.publish_next(folder, latest.id)
 
 
 def is_sample(corpus: Corpus) -> bool:
     return corpus.manifest.get("sources") == [{"kind": SAMPLE}]
 
 
-@lru_cache(maxsize=256)
-def _mended_counts(entry: Entry, checksum: str, mesh: Mesh) -> dict[str, Any]:
-    """`checksum` tells a corpus from a deleted one that had its folder."""
-    return Corpus(entry.folder, mesh).manifest
+@held(at_most=2)
+def _shared(entry: Entry, mesh_fingerprint: str) -> Corpus:
+    return open_corpus(entry)
+
+
+@held(at_most=256)
+def _mended_counts(entry: Entry, mesh_fingerprint: str) -> dict[str, Any]:
+    return Corpus(entry.folder, mesh_of(entry)).manifest
 
 
 def _sample_is_whole(workspace: Workspace) -> bool:

@@ -1,40 +1,113 @@
-"""Listing, renaming and deleting corpora and models. A damaged one can still be listed and deleted."""
+"""Listing the stored corpora and models. A damaged one is listed too, with its problem."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
-from tcexplore.base.errors import SettingsError, StorageError
+from tcexplore.base.errors import StorageError
 from tcexplore.storage import kinds
-from tcexplore.storage.shelf import SAMPLE, Entry, Shelf, clean_name
-from tcexplore.workspace.corpora.opening import CHANGING, corpus_counts
-from tcexplore.workspace.corpora.repeated_searches import sources_of
+from tcexplore.storage.files import folder_size
+from tcexplore.storage.manifests import Content, Kind
+from tcexplore.storage.shelf import Entry
+from tcexplore.workspace.corpora.opening import corpus_counts, shared_corpus
+from tcexplore.workspace.corpora.repeated_searches import Source, sources_of
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.untyped_jobs import list_jobs
-
-_KINDS = {"corpus": kinds.CORPUS, "model": kinds.MODEL}
-_CORPUS_FACTS = ("records", "with_abstract", "with_mesh", "years")
 
 
-def corpus_summary(workspace: Workspace, entry: Entry) -> dict[str, Any]:
-    """From the manifest alone. Where that cannot be read, `problem` says why and the counts are None."""
-    summary, manifest = _summary(entry, "corpus")
-    models = [model.name for model in models_of(workspace, entry)]
-    manifest = manifest and corpus_counts(entry)
-    facts = {fact: manifest.get(fact) for fact in _CORPUS_FACTS}
-    return summary | facts | {"sources": sources_of(entry) if manifest else None, "models": models}
+@dataclass(frozen=True)
+class Summary:
+    """`bytes` counts every version. Where the manifest is lost, `problem` says so and its facts are None."""
+
+    id: str
+    name: str
+    version: int
+    bytes: int
+    created: str | None
+    problem: str | None
 
 
-def model_summary(workspace: Workspace, entry: Entry) -> dict[str, Any]:
-    summary, manifest = _summary(entry, "model")
+@dataclass(frozen=True)
+class CorpusSummary(Summary):
+    records: int | None
+    with_abstract: int | None
+    with_mesh: int | None
+    years: list[int] | None
+    sources: list[Source] | None
+    models: list[str]
+
+
+@dataclass(frozen=True)
+class ModelSummary(Summary):
+    """`corpus` is the present name of the corpus that it learned from."""
+
+    topics: int | None
+    documents: int | None
+    corpus: str | None
+    corpus_id: str | None
+    corpus_version: int | None
+
+
+@dataclass(frozen=True)
+class CorpusContents:
+    """Counts of papers. Of those `with_mesh`, some may have only `predicted` headings."""
+
+    records: int
+    with_abstract: int
+    with_mesh: int
+    predicted: int
+    completable: int
+    years: list[int] | None
+    origins: list[str]
+
+
+def list_corpora(workspace: Workspace, *, verify: bool = False) -> list[CorpusSummary]:
+    """By name. Only with `verify` are their files read for damage."""
+    return [corpus_summary(workspace, entry, verify=verify) for entry in workspace.corpora.entries()]
+
+
+def list_models(
+    workspace: Workspace, corpus: Entry | None = None, *, verify: bool = False
+) -> list[ModelSummary]:
+    """All models, or those of any version of `corpus`."""
+    entries = models_of(workspace, corpus) if corpus else workspace.models.entries()
+    return [model_summary(workspace, entry, verify=verify) for entry in entries]
+
+
+def corpus_summary(workspace: Workspace, entry: Entry, *, verify: bool = False) -> CorpusSummary:
+    summary, manifest = _summary(entry, kinds.CORPUS, verify)
+    counts = manifest and corpus_counts(entry)
+    return CorpusSummary(
+        **vars(summary),
+        **{fact: counts.get(fact) for fact in ("records", "with_abstract", "with_mesh", "years")},
+        sources=sources_of(entry) if manifest else None,
+        models=[model.name for model in models_of(workspace, entry)],
+    )
+
+
+def model_summary(workspace: Workspace, entry: Entry, *, verify: bool = False) -> ModelSummary:
+    summary, manifest = _summary(entry, kinds.MODEL, verify)
     pin = manifest.get("corpus", {})
     corpus = workspace.corpora.by_id(pin["id"]) if pin else None
-    return summary | {
-        "topics": manifest.get("settings", {}).get("topics"),
-        "documents": manifest.get("training", {}).get("documents"),
-        "corpus": corpus.name if corpus else None,
-        "corpus_id": corpus.id if corpus else None,
-        "corpus_version": pin.get("version"),
-    }
+    return ModelSummary(
+        **vars(summary),
+        topics=manifest.get("settings", {}).get("topics"),
+        documents=manifest.get("training", {}).get("documents"),
+        corpus=corpus.name if corpus else None,
+        corpus_id=corpus.id if corpus else None,
+        corpus_version=pin.get("version"),
+    )
+
+
+def corpus_contents(entry: Entry) -> CorpusContents:
+    """What this version holds and where it came from. A damaged one raises an error."""
+    manifest = shared_corpus(entry).manifest
+    counts = {name: manifest[name] for name in ("records", "with_abstract", "with_mesh", "years")}
+    return CorpusContents(
+        **counts,
+        predicted=manifest.get("predicted", 0),
+        completable=manifest.get("completable", 0),
+        origins=list(map(describe_source, sources_of(entry))),
+    )
 
 
 def describe_source(source: Mapping[str, Any]) -> str:
@@ -62,68 +135,24 @@ def describe_source(source: Mapping[str, Any]) -> str:
 
 
 def models_of(workspace: Workspace, corpus: Entry) -> list[Entry]:
-    """The models that pin any version of this corpus."""
-    return [model for model in workspace.models.entries() if _pinned_id(model) == corpus.id]
+    """The models that learned from any version of this corpus."""
+    return [model for model in workspace.models.entries() if _corpus_id(model) == corpus.id]
 
 
-def rename(shelf: Shelf, entry: Entry, name: str) -> Entry:
-    """Links and pins go by id, so they keep working."""
-    name = clean_name(name, shelf.kind)
-    if SAMPLE in (entry.name.casefold(), name.casefold()):
-        raise SettingsError(
-            f"The name “{SAMPLE}” belongs to the built-in {shelf.kind}. It can be neither given nor changed."
-        )
-    shelf.rename(entry, name)
-    return shelf.find(name)
-
-
-def check_deletable(workspace: Workspace, corpus: Entry, *, with_models: bool = False) -> list[Entry]:
-    """The models that would go with this corpus, or an error if it has to stay."""
-    for job in list_jobs(workspace):
-        used = str(job.arguments.get("corpus", "")).casefold()
-        if job.status.is_active and used in (corpus.id, corpus.name.casefold()):
-            raise SettingsError(
-                f"“{corpus.name}” is in use: {job.title}. Wait for that to end, or cancel it."
-            )
-    models = models_of(workspace, corpus)
-    if models and not with_models:
-        names = ", ".join(f"“{model.name}”" for model in models)
-        raise SettingsError(
-            f"These models show the papers of “{corpus.name}” and cannot work without them: {names}. Delete "
-            "them first, or together with the corpus (--with-models)."
-        )
-    return models
-
-
-def delete_corpus(workspace: Workspace, corpus: Entry, *, with_models: bool = False) -> None:
-    """Every version. Its models go first, so that a kill never leaves one without its papers."""
-    with workspace.corpora.exclusive(CHANGING):
-        for model in check_deletable(workspace, corpus, with_models=with_models):
-            workspace.models.delete(model)
-        workspace.corpora.delete(corpus)
-
-
-def find_damage(entry: Entry, kind: str) -> str | None:
-    """Unlike a summary, this reads the files."""
-    try:
-        _KINDS[kind].verified(entry.folder)
-    except StorageError as error:
-        return str(error)
-    return None
-
-
-def _pinned_id(model: Entry) -> str | None:
+def _corpus_id(model: Entry) -> str | None:
     try:
         return str(kinds.MODEL.manifest(model.folder)["corpus"]["id"])
     except StorageError:
         return None
 
 
-def _summary(entry: Entry, kind: str) -> tuple[dict[str, Any], dict[str, Any]]:
+def _summary(entry: Entry, kind: Kind, verify: bool) -> tuple[Summary, Content]:
+    manifest, problem = {}, None
     try:
-        manifest, problem = _KINDS[kind].manifest(entry.folder), None
+        manifest = kind.manifest(entry.folder)
+        if verify:
+            kind.verified(entry.folder)
     except StorageError as error:
-        manifest, problem = {}, str(error)
-    size = sum(path.stat().st_size for path in entry.folder.parent.rglob("*") if path.is_file())
-    summary = {"id": entry.id, "name": entry.name, "version": entry.version, "bytes": size}
-    return summary | {"created": manifest.get("created"), "problem": problem}, manifest
+        problem = str(error)
+    size = folder_size(entry.folder.parent)
+    return Summary(entry.id, entry.name, entry.version, size, manifest.get("created"), problem), manifest

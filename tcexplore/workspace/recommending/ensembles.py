@@ -1,11 +1,13 @@
 """A model's ensembles, one for each label space. They lie in its folder, and can always be trained again."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import cast
 
 from tcexplore.base.cache import remembered
 from tcexplore.base.errors import StorageError
 from tcexplore.base.progress import Progress, Step, no_progress
+from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.recommend.answers import fit_scorer
 from tcexplore.recommend.ensemble.scorer import Ensemble
 from tcexplore.recommend.registry import DEFAULT_METHOD, Labels
@@ -16,9 +18,17 @@ from tcexplore.workspace.models.opening import OpenModel
 
 
 def ensemble_store(model: OpenModel, labels: Labels) -> Derived:
+    return _store(model.folder, model.mesh, labels)
+
+
+def ensemble_stores(model_folder: Path, mesh: Mesh) -> list[Derived]:
+    return [_store(model_folder, mesh, labels) for labels in Labels]
+
+
+def _store(model_folder: Path, mesh: Mesh, labels: Labels) -> Derived:
     """Another MeSH has other headings to offer, so it gets its own ensemble."""
     # The ending never changes, so that an ensemble of a new format takes the place of the old one.
-    return Derived(kinds.RECOMMENDER, model.folder, f"recommenders/{labels}-mesh{model.mesh.fingerprint}-v1")
+    return Derived(kinds.RECOMMENDER, model_folder, f"recommenders/{labels}-mesh{mesh.fingerprint}-v1")
 
 
 def stored_ensemble(model: OpenModel, labels: Labels) -> Ensemble | None:

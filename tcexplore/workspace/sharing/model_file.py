@@ -26,17 +26,21 @@ from tcexplore.corpus.writer import write_tables
 from tcexplore.explore.topics import summarise_topics
 from tcexplore.explore.trained import TrainedModel
 from tcexplore.files.unpack import file_error, opened
+from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.model.too_long import describe_too_long, left_out_by
 from tcexplore.storage import kinds
+from tcexplore.storage.derived import Derived
 from tcexplore.storage.files import read_json
-from tcexplore.storage.manifests import MANIFEST, OutdatedError
+from tcexplore.storage.manifests import MANIFEST
 from tcexplore.storage.shelf import Entry, VersionId, clean_name
+from tcexplore.workspace.corpora.exporting import output_file
 from tcexplore.workspace.corpora.opening import CHANGING
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs.control import Job
 from tcexplore.workspace.jobs.uploads import UploadRequest, start_upload_job
-from tcexplore.workspace.models.opening import open_model, pinned_corpus
+from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.recommending.ensembles import ensemble_stores
 from tcexplore.workspace.sharing.archive import MODEL_CONTENTS, is_model_file, unzip
 from tcexplore.workspace.topics.names import (
     InheritedName,
@@ -48,36 +52,34 @@ from tcexplore.workspace.topics.names import (
 from tcexplore.workspace.training.models import check_model_name
 
 SUFFIX = ".tcmodel"
-_RECOMMENDERS = "recommenders"
 
 
 def export_model(
-    workspace: Workspace, entry: Entry, file: IO[bytes], progress: Progress = no_progress
+    workspace: Workspace, entry: Entry, target: Path | IO[bytes], progress: Progress = no_progress
 ) -> None:
     model = open_model(workspace, entry)
     contents = {
         "format_version": kinds.MODEL_FILE.format,
         "model": entry.name,
-        "corpus": pinned_corpus(workspace, entry).name,
+        "corpus": model.corpus_entry.name,
         "topic_names": topic_names(entry.folder),
         "inherited_names": list(map(asdict, inherited_names(entry.folder))),
     }
+    stores = ensemble_stores(model.folder, model.mesh)
     sealed = [
         ("model", kinds.MODEL, model.folder),
         ("corpus", kinds.CORPUS, model.corpus.folder),
-        *(
-            (f"model/{_RECOMMENDERS}/{one.name}", kinds.RECOMMENDER, one)
-            for one in _recommenders(model.folder)
-        ),
+        *((f"model/{one.name}", one.kind, one.folder) for one in stores if one.exists()),
     ]
     members = {
         f"{place}/{name}": folder / name
         for place, kind, folder in sealed
         for name in (MANIFEST, *kind.manifest(folder)["files"])
     }
-    with zipfile.ZipFile(
-        file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-    ) as archive:
+    with (
+        output_file(target) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
+    ):
         archive.writestr(MODEL_CONTENTS, json.dumps(contents, indent=1))
         for done, (name, path) in enumerate(members.items()):
             progress(Step("Packing the model and its papers", done, len(members)))
@@ -107,8 +109,7 @@ def import_model(
             _rebuild_corpus(workspace, Corpus(unpacked / "corpus"), papers)
             model = TrainedModel(unpacked / "model", Corpus(papers))
             _check_fit(model)
-            for recommender in _recommenders(model.folder):
-                kinds.RECOMMENDER.verified(recommender)
+            recommenders = list(_usable_recommenders(model.folder, workspace.mesh()))
             names = {
                 model.topic_column(t) + 1: clean_name(n, "topic") for t, n in contents["topic_names"].items()
             }
@@ -119,6 +120,9 @@ def import_model(
                 papers, workspace.corpora.unused_name(contents["corpus"])
             )
             _copy_pinned(model, corpus, folder)
+            for store in recommenders:  # The model's manifest does not list them: each has its own.
+                (folder / store.name).parent.mkdir(exist_ok=True)
+                move(store.folder, folder / store.name)
             store_topic_names(folder, names)
             store_inherited_names(folder, inherited)
             return workspace.models.publish(folder, name)
@@ -169,9 +173,13 @@ def _blaming(file_name: str) -> Iterator[None]:
 
 def _read_contents(unpacked: Path, file_name: str) -> dict[str, Any]:
     contents = read_json(unpacked / MODEL_CONTENTS)
-    if contents["format_version"] > kinds.MODEL_FILE.format:
+    parts = {"model": kinds.MODEL, "corpus": kinds.CORPUS}
+    if contents["format_version"] > kinds.MODEL_FILE.format or any(
+        _format(unpacked / part) > kind.format for part, kind in parts.items()
+    ):
         raise file_error(file_name, "it was exported by a newer tcexplore. Upgrade tcexplore to open it.")
-    return contents | {kind: clean_name(contents[kind], kind) for kind in ("model", "corpus")}
+    contents = kinds.MODEL_FILE.migrated(contents, unpacked / MODEL_CONTENTS)
+    return contents | {part: clean_name(contents[part], part) for part in parts}
 
 
 def _rebuild_corpus(workspace: Workspace, carried: Corpus, folder: Path) -> None:
@@ -223,17 +231,15 @@ def _copy_pinned(model: TrainedModel, corpus: Entry, folder: Path) -> None:
             shutil.copyfile(path, folder / name)
     details = {key: value for key, value in model.manifest.items() if key not in ("files", "checksum")}
     kinds.MODEL.seal(folder, details | {"corpus": {"id": corpus.id, "version": corpus.version}})
-    # After the manifest, which does not list them: each is trained later and sealed by itself.
-    for recommender in _recommenders(model.folder):
-        (folder / _RECOMMENDERS).mkdir(exist_ok=True)
-        move(recommender, folder / _RECOMMENDERS / recommender.name)
 
 
-def _recommenders(model_folder: Path) -> list[Path]:
-    """The folders of its recommenders, except outdated ones, which are trained again when needed."""
-    current = []
-    for folder in sorted(model_folder.glob(f"{_RECOMMENDERS}/[!.]*/")):
-        with suppress(OutdatedError):
-            kinds.RECOMMENDER.manifest(folder)
-            current.append(folder)
-    return current
+def _usable_recommenders(model_folder: Path, mesh: Mesh) -> Iterator[Derived]:
+    """One for another MeSH or of another format is left behind, and is trained again when it is needed."""
+    for store in ensemble_stores(model_folder, mesh):
+        if store.folder.exists() and _format(store.folder) == kinds.RECOMMENDER.format:
+            store.kind.verified(store.folder)
+            yield store
+
+
+def _format(folder: Path) -> int:
+    return read_json(folder / MANIFEST)["format_version"]
