@@ -4,12 +4,10 @@ import streamlit as st
 
 from tcexplore.ui import session
 from tcexplore.ui.graphs.choosing import pasted_text
-from tcexplore.ui.graphs.subjects import Subject, draw, start, stored_paper
+from tcexplore.ui.graphs.subjects import draw, start
 
-view = session.current()
-if chosen := st.query_params.get("paper"):
-    draw(view, stored_paper(view, chosen))
-elif text := pasted_text():
-    draw(view, Subject("Your text", text))
+view, paper = session.current(), st.query_params.get("paper", "")
+if (text := "" if paper else pasted_text()) or paper:
+    draw(view, paper, text)
 else:
     start(view)

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from tcexplore.base.errors import InputError
-from tcexplore.classify.features import COMBINED, TEXT, Counts, Features, count
+from tcexplore.classify.features import COMBINED, CONCEPTS, TEXT, Counts, Features, count
 from tcexplore.classify.labels import as_read, labelled_texts
 from tcexplore.classify.methods import METHODS
 from tcexplore.classify.results import Results
@@ -16,14 +16,21 @@ from tcexplore.graphs.building import count_concepts
 from tcexplore.graphs.ontology import Ontology
 
 NEAREST = 8
+_SCORE_MEANINGS = {
+    "svm": "An SVM's score is its distance from the boundary: above 0, the text is on that class's side.",
+    "knn": "The score is the class's share of the nearest papers' votes.",
+    "nb": "The score is naive Bayes's probability, which tends to be too sure.",
+}
+_UNITS = {TEXT: "word", COMBINED: "word", CONCEPTS: "concept"}
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """`classes` has `name` and `score`; `nearest` has `row`, `label` and `similarity`. Best first."""
+    """`classes` has `name` and `score`; `nearest` has `true_class` and `similarity` by row. Best first."""
 
     classes: pd.DataFrame
     nearest: pd.DataFrame
+    score_meaning: str
 
 
 class Predictor:
@@ -43,13 +50,7 @@ class Predictor:
         features = self._training.apply(Counts(self._vocabulary.count(texts), concepts))
         similarities = method.similarities(features, choice)[0]
         if not similarities.any():
-            unit = (
-                "word"
-                if method.kernel in (TEXT, COMBINED)
-                else "edge"
-                if method.is_graph_kernel
-                else "concept"
-            )
+            unit = _UNITS.get(method.kernel, "edge")
             raise InputError(
                 f"This text shares no {unit} with any of the papers, so its class would be a guess. Give a "
                 "full abstract in English, or try another method."
@@ -59,5 +60,6 @@ class Predictor:
         fitted, inputs = self._fitted[name], method.inputs(features, choice)
         scores = (fitted.decision_function if method.learner == "svm" else fitted.predict_proba)(inputs)[0]
         classes = pd.DataFrame({"name": self._results.classes, "score": scores})
-        nearest = papers[["row", "label"]].assign(similarity=similarities)[similarities > 0]
-        return Prediction(classes.nlargest(len(classes), "score"), nearest.nlargest(NEAREST, "similarity"))
+        known = {"true_class": classes["name"].to_numpy()[papers["label"]], "similarity": similarities}
+        nearest = pd.DataFrame(known, papers["row"])[similarities > 0].nlargest(NEAREST, "similarity")
+        return Prediction(classes.nlargest(len(classes), "score"), nearest, _SCORE_MEANINGS[method.learner])

@@ -22,6 +22,11 @@ class Results:
     choices: dict[str, list[Choice]]
     notes: list[str]
 
+    @property
+    def titles(self) -> dict[str, str]:
+        """What people read for each method's name."""
+        return {name: METHODS[name].title for name in self.choices}
+
     @cached_property
     def fold_scores(self) -> pd.DataFrame:
         return pd.DataFrame(

@@ -9,8 +9,8 @@ import typer
 from tcexplore.cli.terminal import AsJson, CorpusName, json_rows, note, print_json, shown_progress
 
 if TYPE_CHECKING:
-    from tcexplore.classify.results import Results
-    from tcexplore.graphs.text_graph import TextGraph
+    from tcexplore.workspace.classifying.runs import Results
+    from tcexplore.workspace.graphing.drawing import TextGraph
 
 commands = typer.Typer()
 
@@ -35,17 +35,14 @@ def graph(
     as_json: AsJson = False,
 ) -> None:
     """Print the concept graph of a paper's title and abstract."""
-    from tcexplore.graphs.settings import graph_settings
-    from tcexplore.workspace.corpora.opening import find_corpus, open_corpus
-    from tcexplore.workspace.graphing.corpus_graphs import corpus_graphs
+    from tcexplore.workspace.corpora.opening import find_corpus
+    from tcexplore.workspace.graphing.drawing import graph_settings, paper_graph
     from tcexplore.workspace.home import Workspace
 
     workspace, settings = Workspace(), graph_settings(preset, extractor)
     with shown_progress() as progress:
         entry = find_corpus(workspace, corpus, progress)
-    papers = open_corpus(entry)
-    record = papers.record(papers.find(pmid))
-    whole = corpus_graphs(workspace, entry, settings).maker.graph(record.text)
+    whole = paper_graph(workspace, entry, pmid, settings).graph
     if whole.problem:
         note(whole.problem)
     shown = whole.pruned(threshold)
@@ -81,8 +78,7 @@ def classify(
     as_json: AsJson = False,
 ) -> None:
     """Cross-validate graph kernels and text classifiers, by journal unless told otherwise."""
-    from tcexplore.classify.settings import ClassifySettings
-    from tcexplore.workspace.classifying.runs import run_classification
+    from tcexplore.workspace.classifying.runs import ClassifySettings, run_classification
     from tcexplore.workspace.corpora.opening import find_corpus
     from tcexplore.workspace.home import Workspace
 
@@ -129,9 +125,9 @@ def umls(
     with shown_progress() as progress:
         sizes = load_umls(Workspace(), folder, source or (), progress)
     if as_json:
-        print_json(sizes)
+        print_json(vars(sizes))
     else:
-        typer.echo(f"Graphs now use UMLS: {', '.join(f'{size:,} {what}' for what, size in sizes.items())}.")
+        typer.echo(f"Graphs now use UMLS: {sizes}.")
 
 
 def _print_graph(shown: "TextGraph") -> None:

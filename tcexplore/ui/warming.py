@@ -53,12 +53,10 @@ def _fill_caches(entry: Entry) -> None:
 
 
 def _prepare_graphs(view: OpenModel) -> None:
-    from tcexplore.graphs.settings import GraphSettings
     from tcexplore.ui.graphs.drawing import graph_html
-    from tcexplore.workspace.graphing.corpus_graphs import corpus_graphs
+    from tcexplore.workspace.graphing.drawing import prepare_graphs
 
-    graphs = corpus_graphs(session.workspace(), view.corpus_entry, GraphSettings())
-    graph_html(graphs.maker.graph(view.corpus.record(0).text))
+    graph_html(prepare_graphs(view))
 
 
 def _prepare_recommending(view: OpenModel) -> None:

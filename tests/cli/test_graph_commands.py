@@ -57,7 +57,7 @@ def test_classify_reports_every_method_and_repeats_a_damaged_run(workspace):
     )
     assert "outside the 2 largest classes: 80" in first.err
     assert "Tuning" not in tcexplore(*command).err
-    next(workspace.root.glob("corpora/themes/classifications/**/papers.parquet")).write_bytes(b"")
+    next(workspace.root.glob("corpora/themes*/classifications/**/papers.parquet")).write_bytes(b"")
     assert tcexplore(*command).json == first.json
     assert "Do edges help?" in tcexplore(*command[:-1]).out
 

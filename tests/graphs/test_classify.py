@@ -64,7 +64,7 @@ def test_every_method_finds_planted_classes_and_predicts_a_new_text():
     predictor = Predictor(corpus, ontology, settings, results)
     for method in METHODS:
         answer = predictor.predict(DIABETES_TEXT, method)
-        assert answer.classes["name"].iloc[0] == corpus.record(answer.nearest["row"].iloc[0]).journal
+        assert answer.classes["name"].iloc[0] == corpus.record(answer.nearest.index[0]).journal
         assert answer.classes["name"].iloc[0] == "Journal of diabetes"
         with pytest.raises(InputError, match="shares no"):
             predictor.predict("zzz qqq", method)

@@ -9,9 +9,9 @@ from tcexplore.graphs.building import count_concepts
 from tcexplore.graphs.maker import GraphMaker
 from tcexplore.graphs.settings import GraphSettings
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.vocabularies.umls import graph_ontology, load_umls, remove_umls
+from tcexplore.workspace.vocabularies.umls import UmlsSizes, graph_ontology, load_umls, remove_umls
 
-SIZES = {"concepts": 6, "names": 7, "relations": 6}
+SIZES = UmlsSizes(concepts=6, names=7, relations=6)
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_sources_can_be_chosen_and_too_many_names_are_refused(release, monkeypat
         load_umls(Workspace(), release)
     with pytest.raises(InputError, match="“SNOMED”"):
         load_umls(Workspace(), release, ["snomed"])
-    assert load_umls(Workspace(), release, ["msh"]) == {"concepts": 2, "names": 2, "relations": 0}
+    assert load_umls(Workspace(), release, ["msh"]) == UmlsSizes(concepts=2, names=2, relations=0)
     assert "no edges" in graph_of("insulin and glucagon").problem
 
 

@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import pytest
 
 from support.corpora import DIABETES_TEXT, HOSTILE
@@ -5,8 +7,10 @@ from support.pages import PageRun
 from tcexplore.classify.settings import ClassifySettings
 from tcexplore.graphs import index
 from tcexplore.graphs.settings import GraphSettings
-from tcexplore.workspace.classifying.runs import run_classification
-from tcexplore.workspace.graphing.corpus_graphs import _survey, build_index, corpus_graphs
+from tcexplore.storage.files import write_json
+from tcexplore.workspace.classifying.runs import run_classification, start_classification
+from tcexplore.workspace.graphing.corpus_graphs import IndexGraphs
+from tcexplore.workspace.jobs.control import STATUS
 
 
 def paste(page, text, button):
@@ -33,12 +37,13 @@ def test_a_text_without_a_graph_is_explained(workspace, text, message):
     assert message in paste(PageRun("graph"), text, "Draw its graph").text
 
 
-def test_a_large_corpus_is_searched_in_part_until_its_index_is_built(workspace, monkeypatch, request):
+def test_a_large_corpus_is_searched_in_part_until_its_index_is_built(workspace, monkeypatch):
     monkeypatch.setattr(index, "IDF_PAPERS", 7)
     monkeypatch.setenv("TCEXPLORE_READ_ONLY", "1")
-    request.addfinalizer(_survey.cache_clear)
     assert "Only 7 of the 160" in PageRun("graph", paper=1001).text
-    build_index(workspace, corpus_graphs(workspace, workspace.corpora.find("themes"), GraphSettings()))
+    IndexGraphs(workspace.corpora.find("themes").version_id, GraphSettings()).run(
+        workspace, lambda step: None
+    )
     page = PageRun("graph", paper=1001)
     assert "Only 7" not in page.text
     assert page.links("graph").count("Compare") == 10
@@ -52,3 +57,24 @@ def test_a_stored_classification_leads_to_its_papers_and_predicts(workspace):
     assert "Most likely: Journal of diabetes" in paste(page, DIABETES_TEXT, "Predict").text
     assert "shares no edge" in paste(page, "So what?", "Predict").errors
     assert "no such result" in PageRun("classify", result="other", actual="x").text
+
+
+def test_a_job_that_ends_changes_no_address_but_its_starters(workspace):
+    corpus, settings = workspace.corpora.find("themes"), ClassifySettings(classes=2, per_class=5)
+    opened = run_classification(workspace, corpus, ClassifySettings(classes=2, per_class=6))
+    job = start_classification(workspace, corpus, settings)
+    made = job.request.run(workspace, lambda step: None)
+    write_json(job.folder / STATUS, {"state": "done", "result": asdict(made)})
+    page = PageRun("classify", result=opened.entry.id)
+    assert page.html.xpath("//h2")[0].text == "By journal: 12 papers in 2 classes"
+    assert made.id in page.html.xpath("//a[text()='See its results']/@href")[0]
+    page.app.session_state["classifying"] = job.id
+    assert page.run().html.xpath("//h2")[0].text == "By journal: 10 papers in 2 classes"
+    assert "See its results" not in page.text
+
+
+@pytest.mark.parametrize(("page", "address"), [("graph", {}), ("graph", {"paper": 1001}), ("classify", {})])
+def test_expert_settings_are_behind_one_fold(workspace, page, address):
+    (fold,) = (one for one in PageRun(page, **address).app.expander if one.label == "Advanced")
+    assert not fold.proto.expanded
+    assert {"Graph", "Find concepts by"} <= {getattr(part, "label", "") for part in fold}

@@ -11,7 +11,7 @@ from tcexplore.workspace.corpora.leases import leased
 from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
 from tcexplore.workspace.corpora.subsets import Criteria, start_subcorpus
 from tcexplore.workspace.evaluating.running import run_evaluation
-from tcexplore.workspace.graphing.corpus_graphs import build_index, corpus_graphs
+from tcexplore.workspace.graphing.corpus_graphs import IndexGraphs
 from tcexplore.workspace.importing.storing import import_items
 from tcexplore.workspace.managing.versions import earlier_versions, remove_version
 from tcexplore.workspace.models.opening import open_model
@@ -42,11 +42,12 @@ def assert_kept(workspace, entry, reason):
 
 def test_removing_a_version_frees_the_size_shown_and_nothing_else(workspace):
     second = grow(workspace)
-    build_index(workspace, corpus_graphs(workspace, second, GraphSettings()))
+    papers_alone = size(second.folder)
+    IndexGraphs(second.version_id, GraphSettings()).run(workspace, lambda step: None)
     latest = grow(workspace)
     shown, before = earlier_versions(workspace, latest)[0], size(workspace.corpora.folder)
     assert (shown.entry, shown.papers, shown.needed_by) == (second, 161, [])
-    assert shown.bytes > size(second.folder)
+    assert shown.bytes > papers_alone
     remove_version(workspace, second)
     assert before - size(workspace.corpora.folder) == shown.bytes
     assert needs(workspace) == {1: ["the model “small”"]}

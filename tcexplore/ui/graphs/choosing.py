@@ -5,24 +5,21 @@ from collections import deque
 
 import streamlit as st
 
-from tcexplore.graphs.settings import EXTRACTORS, PRESETS, GraphSettings, graph_settings
-from tcexplore.storage.manifests import sealed_at
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.job_panel import show_job
-from tcexplore.ui.markup import caption, errors_as_notices, notice
-from tcexplore.workspace.jobs.control import Job
-from tcexplore.workspace.tasks.graphs import LOAD_UMLS
-from tcexplore.workspace.untyped_jobs import list_jobs, start_job
-from tcexplore.workspace.vocabularies.umls import loaded_umls, remove_umls
+from tcexplore.ui.markup import errors_as_notices, notice, section
+from tcexplore.workspace.graphing.comparing import KERNELS
+from tcexplore.workspace.graphing.drawing import EXTRACTORS, PRESETS, GraphSettings, graph_settings
+from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.vocabularies.umls import loaded_umls, remove_umls, start_loading_umls, umls_jobs
 
 PRESET_TITLES = dict(zip(("With related concepts", "As in the paper"), PRESETS, strict=True))
 EXTRACTOR_TITLES = dict(zip(("Dictionary", "Noun phrases"), EXTRACTORS, strict=True))
 PRESET_HELP = "The paper's graphs hold only the concepts that the text mentions, and so have very few edges."
-EXTRACTOR_HELP = (
-    "Look for names in the whole text or, as the paper does, in the noun phrases that a tagger finds."
-)
+EXTRACTOR_HELP = "Look for names in the whole text or, as the paper does, only in its noun phrases."
+_KERNEL_HELP = "For finding similar graphs. Jaccard counts the shared edges; cosine also weighs them."
 
 # Under a random token, so that Back and Reload find a text although it never enters a URL or the workspace.
 _pasted: deque[tuple[str, str]] = deque(maxlen=500)
@@ -55,42 +52,35 @@ def pasted_text() -> str:
     return ""
 
 
-def choose_settings() -> GraphSettings:
-    preset = choice("Graph", list(PRESET_TITLES), "graph", PRESET_HELP)
-    extractor = choice("Find concepts by", list(EXTRACTOR_TITLES), "extractor", EXTRACTOR_HELP)
-    return graph_settings(PRESET_TITLES[preset], EXTRACTOR_TITLES[extractor])
-
-
-def vocabulary_panel() -> None:
+def advanced_fold() -> tuple[GraphSettings, str]:
+    """Draws the fold, open if something in it is set or at work. Returns the settings and the kernel."""
     workspace = session.workspace()
-    if workspace.read_only:
-        return
-    in_use, jobs = loaded_umls(workspace), list_jobs(workspace, LOAD_UMLS)
-    with st.expander("Graphs use your UMLS" if in_use else "Use UMLS instead of MeSH", expanded=bool(jobs)):
-        question = "Remove the UMLS that you loaded? Graphs will use MeSH again."
-        if in_use and deletion_confirmed(
-            "Remove UMLS and go back to MeSH", question, sealed_at(in_use.folder)
-        ):
-            remove_umls(workspace)
-            st.rerun()
-        caption("UMLS has far more names and relations. It needs a licence from NLM, so it is not included.")
-        with st.form("umls", border=False):
-            folder = st.text_input("Folder on this computer with MRCONSO.RRF and MRREL.RRF").strip(' "')
-            sources = st.text_input("Only these sources (optional)", placeholder="MSH, SNOMEDCT_US")
-            if st.form_submit_button("Load UMLS"):
-                _start_loading(folder, sources.replace(",", " ").split())
-        for job in jobs:
-            show_job(job, _loaded)
+    is_set = any(name in st.query_params for name in ("graph", "extractor", "kernel"))
+    with st.expander("Advanced", is_set or any(job.status.state != "done" for job in umls_jobs(workspace))):
+        with st.container(horizontal=True, gap="medium"):
+            preset = choice("Graph", list(PRESET_TITLES), "graph", PRESET_HELP)
+            extractor = choice("Find concepts by", list(EXTRACTOR_TITLES), "extractor", EXTRACTOR_HELP)
+            kernel = choice("Kernel", [name.capitalize() for name in KERNELS], "kernel", _KERNEL_HELP)
+        if not workspace.read_only:
+            _umls_form(workspace)
+    return graph_settings(PRESET_TITLES[preset], EXTRACTOR_TITLES[extractor]), kernel.lower()
 
 
-def _start_loading(folder: str, sources: list[str]) -> None:
-    if not folder:
-        notice("Give the folder into which you unpacked UMLS.", "error")
-        return
-    with errors_as_notices():
-        start_job(session.workspace(), LOAD_UMLS, "Loading UMLS", {"folder": folder, "sources": sources})
+def _umls_form(workspace: Workspace) -> None:
+    in_use = loaded_umls(workspace)
+    section(
+        "Graphs use your UMLS" if in_use else "Use UMLS instead of MeSH",
+        "UMLS has far more names and relations. It needs a licence from NLM, so it is not included.",
+    )
+    question = "Remove the UMLS that you loaded? Graphs will use MeSH again."
+    if in_use and deletion_confirmed("Remove UMLS and go back to MeSH", question, in_use.version_id):
+        remove_umls(workspace)
         st.rerun()
-
-
-def _loaded(job: Job) -> None:
-    notice("Loaded {concepts:,} concepts and {relations:,} relations.".format(**job.status.result), "success")
+    with st.form("umls", border=False), errors_as_notices():
+        folder = st.text_input("Folder on this computer with MRCONSO.RRF and MRREL.RRF")
+        sources = st.text_input("Only these sources (optional)", placeholder="MSH, SNOMEDCT_US")
+        if st.form_submit_button("Load UMLS"):
+            start_loading_umls(workspace, folder, sources.replace(",", " ").split())
+            st.rerun()
+    for job in umls_jobs(workspace):
+        show_job(job, lambda done: notice(f"Graphs now use UMLS: {done.result}.", "success"))

@@ -1,29 +1,31 @@
 """Starting a classification, and watching it."""
 
-from dataclasses import asdict
-
 import streamlit as st
 
 from tcexplore.base.errors import SettingsError
-from tcexplore.classify.labels import user_columns
-from tcexplore.classify.settings import FOLDS, MAX_CLASSES, ClassifySettings
-from tcexplore.graphs.kernels import MAX_KERNEL_PAPERS
-from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.graphs.choosing import EXTRACTOR_HELP, EXTRACTOR_TITLES, PRESET_HELP, PRESET_TITLES
 from tcexplore.ui.job_panel import show_job
+from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice
-from tcexplore.workspace.corpora.opening import open_corpus
-from tcexplore.workspace.jobs.control import dismiss_job
-from tcexplore.workspace.tasks.graphs import CLASSIFY
-from tcexplore.workspace.untyped_jobs import list_jobs, start_job
+from tcexplore.workspace.classifying.runs import (
+    FOLDS,
+    MAX_CLASSES,
+    MAX_KERNEL_PAPERS,
+    ClassifySettings,
+    classification_jobs,
+    label_columns,
+    start_classification,
+)
+from tcexplore.workspace.home import Entry, VersionId
+from tcexplore.workspace.jobs.control import Job
 
 _JOURNAL, _KEYWORDS, _COLUMN = _LABELS = ("Journal", "Keywords", "A column of mine")
 
 
 def start_form(corpus: Entry) -> None:
     kind = st.segmented_control("Label papers by", _LABELS, default=_JOURNAL, required=True)
-    columns = user_columns(open_corpus(corpus)) if kind == _COLUMN else []
+    columns = label_columns(corpus) if kind == _COLUMN else []
     if kind == _COLUMN and not columns:
         notice(
             "This corpus has no columns of yours. Import a spreadsheet with a column that holds the classes."
@@ -38,9 +40,9 @@ def start_form(corpus: Entry) -> None:
                 help="A paper gets the keyword that both its title and its abstract hold.",
             )
             hide = st.checkbox("Hide the keywords from the classifiers")
-        with st.container(horizontal=True):
-            if kind == _COLUMN:
-                column = st.selectbox("Column", columns, width=220)
+        if kind == _COLUMN:
+            column = st.selectbox("Column", columns, width=220)
+        with st.expander("Advanced"), st.container(horizontal=True):
             if kind != _KEYWORDS:
                 classes = st.number_input("Largest classes", 2, MAX_CLASSES, classes, width=140)
             per_class = st.number_input(
@@ -51,30 +53,23 @@ def start_form(corpus: Entry) -> None:
         if st.form_submit_button("Compare classifiers", type="primary"):
             if kind == _KEYWORDS and not keywords.strip(" ,;"):
                 raise SettingsError("Give at least two keywords, with commas between them.")
-            settings = ClassifySettings(
-                tuple(keywords.replace(";", ",").split(",")),
-                column,
-                classes,
-                per_class,
-                hide,
-                PRESET_TITLES[preset],
-                EXTRACTOR_TITLES[extractor],
-            )
-            as_json = asdict(settings) | {"keywords": list(settings.keywords)}
-            arguments = {"corpus": corpus.id, "version": corpus.version, "settings": as_json}
-            start_job(session.workspace(), CLASSIFY, f"Classifying by {settings.label_name}", arguments)
+            words = tuple(keywords.replace(";", ",").split(","))
+            graphs = PRESET_TITLES[preset], EXTRACTOR_TITLES[extractor]
+            settings = ClassifySettings(words, column, classes, per_class, hide, *graphs)
+            st.session_state["classifying"] = start_classification(session.workspace(), corpus, settings).id
 
 
-def show_jobs(corpus: Entry) -> None:
-    """A finished job gives way to its results."""
-    workspace = session.workspace()
-    for job in reversed(list_jobs(workspace, CLASSIFY)):
-        if (job.arguments["corpus"], job.arguments["version"]) != (corpus.id, corpus.version):
-            continue
-        if job.status.state != "done":
-            show_job(job)
-        elif not workspace.read_only:
-            dismiss_job(workspace, job)
+def show_jobs(corpus: Entry, newest_run: str) -> None:
+    """A job that ends leads whoever started it to its result. Others get a link, unless they see it."""
+    for job in classification_jobs(session.workspace(), corpus):
+        if job.status.state == "done" and st.session_state.get("classifying") == job.id:
+            del st.session_state["classifying"]
             for name in ("actual", "predicted", "page"):
                 st.query_params.pop(name, None)
-            st.query_params["result"] = job.status.result["run"]
+            st.query_params["result"] = job.result.id
+        if job.status.state != "done" or job.result.id != st.query_params.get("result", newest_run):
+            show_job(job, _link_to_results)
+
+
+def _link_to_results(job: Job[VersionId]) -> None:
+    notice(link("See its results", "classify", result=job.result.id), "success")

@@ -5,30 +5,38 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.classify.methods import METHODS
-from tcexplore.classify.results import Results
-from tcexplore.classify.settings import FOLDS
-from tcexplore.corpus.stored import Corpus
-from tcexplore.ui import session
 from tcexplore.ui.downloads import download_table
 from tcexplore.ui.graphs.choosing import paste_form, pasted_text
 from tcexplore.ui.links import link, link_here
 from tcexplore.ui.lists import PAPER
 from tcexplore.ui.markup import caption, errors_as_notices, joined, notice, section
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
-from tcexplore.workspace.classifying.runs import Classification, predictor
+from tcexplore.workspace.classifying.answers import classified_papers, predict_class
+from tcexplore.workspace.classifying.runs import FOLDS, Classification, Results
+from tcexplore.workspace.models.opening import OpenModel
 
 _TUNED = {"prune": "share of edges pruned", "graph_share": "the graph's share of the kernel"}
-_SCORE_MEANS = {
-    "svm": "An SVM's score is its distance from the boundary: above 0, the text is on that class's side.",
-    "knn": "The score is the class's share of the nearest papers' votes.",
-    "nb": "The score is naive Bayes's probability, which tends to be too sure.",
-}
+
+
+def show_run(view: OpenModel, run: Classification) -> None:
+    results, settings = run.results, run.settings
+    graphs = f"Graphs: {run.vocabulary}, {settings.preset} preset, {settings.extractor}."
+    section(run.title, joined([graphs, *results.notes], " "))
+    show_scores(results)
+    section("One method in detail")
+    names = {title: name for name, title in results.titles.items()}
+    method = names[st.selectbox("Method", names, key="classifier", bind="query-params", width=320)]
+    with st.expander("Predict the class of a new text", expanded="draft" in st.query_params):
+        show_prediction(view, run, method)
+    show_classes(results, method)
+    show_confusion(results, method)
+    show_mistakes(view, run, method)
+    show_tuning(results, method)
 
 
 def show_scores(results: Results) -> None:
-    table = results.scores.reset_index()
-    table.insert(1, "title", [METHODS[name].title for name in table["method"]])
+    table, titles = results.scores.reset_index(), results.titles
+    table.insert(1, "title", table["method"].map(titles))
     graph, text = (results.scores["macro_f1"][name] for name in (results.best_graph_method, "text-svm"))
     if graph < text:
         notice(
@@ -54,7 +62,7 @@ def show_scores(results: Results) -> None:
         [
             Column("Question", lambda row: row.question),
             Column("Answer", lambda row: Markup("<b>{}</b>").format(row.answer)),
-            Column("Compared", lambda row: pair.format(METHODS[row.first].title, METHODS[row.second].title)),
+            Column("Compared", lambda row: pair.format(titles[row.first], titles[row.second])),
             Column("Macro-F1", lambda row: f"{row.macro_f1_difference:+.3f}", True),
             Column("Alone right", lambda row: f"{row.only_first_right:,} to {row.only_second_right:,}", True),
             Column("p", lambda row: "< 0.001" if row.p < 0.001 else f"{row.p:.3f}", True),
@@ -68,7 +76,7 @@ def show_scores(results: Results) -> None:
 def show_tuning(results: Results, method: str) -> None:
     folds = pd.DataFrame(results.choices[method]).rename(columns=_TUNED)
     values = (f"{name}: {', '.join(f'{value:g}' for value in folds[name])}" for name in folds)
-    caption(f"Chosen inside each training fold. {'; '.join(values)}.")
+    caption(f"This method's settings, as chosen inside each training fold. {'; '.join(values)}.")
 
 
 def show_classes(results: Results, method: str) -> None:
@@ -115,24 +123,18 @@ def show_confusion(results: Results, method: str) -> None:
         download_table(table.reset_index(), "confusion-matrix")
 
 
-def show_mistakes(corpus: Corpus, results: Results, method: str) -> None:
+def show_mistakes(view: OpenModel, run: Classification, method: str) -> None:
     """The papers of the cell or class that the URL names; else every misclassified paper."""
-    actual = _class_number(results, st.query_params.get("actual", ""))
-    predicted = _class_number(results, st.query_params.get("predicted", ""))
-    papers = results.papers
-    wanted = papers[method] != papers["label"] if predicted is None else papers[method] == predicted
-    papers = papers[wanted if actual is None else wanted & (papers["label"] == actual)]
-    names = np.array(results.classes)
-
-    def described(part: pd.DataFrame) -> pd.DataFrame:
-        citations = corpus.citations(part["row"].to_numpy())
-        return citations.assign(true_class=names[part["label"]], predicted_class=names[part[method]])
-
+    names = run.results.classes
+    # URLs count classes from 1, as the page does.
+    places = {str(place + 1): place for place in range(len(names))}
+    actual, predicted = (places.get(st.query_params.get(name, "")) for name in ("actual", "predicted"))
+    papers = classified_papers(view, run, method, actual, predicted)
     heading = "Misclassified papers" if predicted is None else f"Papers taken for “{names[predicted]}”"
     everything = link_here("Show all misclassified papers.", actual=None, predicted=None, page=None)
-    shown, pager = paged(len(papers), 10)
+    shown, pager = paged(len(papers.answers), 10)
     show_table(
-        described(papers[shown]),
+        papers.table(shown),
         [
             PAPER,
             Column("True class", lambda row: row.true_class),
@@ -144,38 +146,37 @@ def show_mistakes(corpus: Corpus, results: Results, method: str) -> None:
         if actual is None
         else Markup("Of the class “{}”. {}").format(names[actual], everything),
         pager=pager,
-        whole=lambda: described(papers),
+        whole=papers.table,
     )
 
 
-def show_prediction(corpus: Corpus, run: Classification, method: str) -> None:
+def show_prediction(view: OpenModel, run: Classification, method: str) -> None:
     caption("By the method chosen above. Your text stays on this computer.")
     paste_form("Predict")
     if not (text := pasted_text()):
         return
     with errors_as_notices():
         with st.spinner("Training on all the papers…"):
-            answer = predictor(session.workspace(), run).predict(text, method)
+            answer = predict_class(view, run, method, text)
         notice(Markup("Most likely: <b>{}</b>").format(answer.classes["name"].iloc[0]), "success")
         left, right = st.columns([2, 3], gap="large")
+        columns = [
+            Column("Class", lambda row: row.name),
+            Column("Score", lambda row: f"{row.score:.2f}", True),
+        ]
         with left:
-            columns = [
-                Column("Class", lambda row: row.name),
-                Column("Score", lambda row: f"{row.score:.2f}", True),
-            ]
-            explanation = _SCORE_MEANS[METHODS[method].learner]
             show_table(
-                answer.classes, columns, "predicted-classes", title="All classes", explanation=explanation
+                answer.classes,
+                columns,
+                "predicted-classes",
+                title="All classes",
+                explanation=answer.score_meaning,
             )
-        nearest = corpus.citations(answer.nearest["row"].to_numpy()).assign(
-            true_class=np.array(run.results.classes)[answer.nearest["label"]],
-            similarity=answer.nearest["similarity"].to_numpy(),
-        )
         label = [Column("Class", lambda row: row.true_class)] if run.settings.label_name != "journal" else []
         with right:
             show_table(
-                nearest,
-                [PAPER, *label, bar_column("Similarity", nearest, "similarity", "{:.2f}")],
+                answer.nearest,
+                [PAPER, *label, bar_column("Similarity", answer.nearest, "similarity", "{:.2f}")],
                 "nearest-papers",
                 title="Evidence: the nearest papers",
                 explanation=link("Draw this text's concept graph.", "graph", draft=st.query_params["draft"]),
@@ -186,8 +187,3 @@ def _to_papers(text: str, actual: int, predicted: int | None = None) -> Markup:
     return link_here(
         text, actual=actual + 1, predicted=None if predicted is None else predicted + 1, page=None
     )
-
-
-def _class_number(results: Results, written: str) -> int | None:
-    """URLs count classes from 1, as the page does."""
-    return {str(place + 1): place for place in range(len(results.classes))}.get(written)

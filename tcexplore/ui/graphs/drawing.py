@@ -2,20 +2,15 @@
 
 import textwrap
 from collections.abc import Callable, Collection, Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
 from tcexplore.base.resources import VIS_NETWORK
-from tcexplore.graphs.layout import CELL_HEIGHT, CELL_WIDTH, lay_out
-from tcexplore.graphs.text_graph import TextGraph
-from tcexplore.graphs.weights import PARTS
-from tcexplore.mesh.vocabulary import mesh_browser_address
 from tcexplore.ui.colours import category_colour, category_legend, category_name
+from tcexplore.workspace.graphing.figure import CELL_HEIGHT, CELL_WIDTH, PARTS, TextGraph, laid_out
 
-MAX_DRAWN = 250
 _MAX_TEXT = 20_000
 
 # For each relation, its dashes and how it reads from source to target.
@@ -32,18 +27,18 @@ _DIRECTED = ("parent-child", "pharmacological-action")
 
 def graph_html(
     graph: TextGraph,
-    address: Callable[[str], str] = mesh_browser_address,
+    address: Callable[[str], str] | None = None,
     shared: Collection[int] = (),
     library_address: str = "",
 ) -> str:
-    """`address` gives the link of a heading. `shared` holds the keys of edges to mark.
+    """`address` gives a heading's link, else NLM's page. `shared` holds the keys of edges to mark.
 
     The drawing library is included, unless the browser can fetch and keep it from `library_address`.
     """
     # pyvis loads IPython, which no other page should wait for.
     from pyvis.network import Network
 
-    drawn = graph.pruned(graph.threshold_for(MAX_DRAWN))
+    drawn = laid_out(graph)
     network = Network()
     # pyvis's own template fetches Bootstrap from a CDN, even with its other resources inline.
     network.set_template_dir(str(Path(__file__).parent), "graph.html")
@@ -53,7 +48,7 @@ def graph_html(
     for edge in drawn.named_edges.itertuples():
         network.add_edge(edge.source, edge.target, **_edge(edge, edge.Index in shared))
     network.templateEnv.globals["page"] = {
-        "library": "" if library_address else _vis_network(),
+        "library": "" if library_address else Markup(VIS_NETWORK.read_text(encoding="utf-8")),
         "library_address": library_address,
         "cell": [CELL_WIDTH, CELL_HEIGHT],
         "passages": list(_passages(drawn)),
@@ -67,16 +62,9 @@ def graph_html(
     return network.generate_html()
 
 
-@cache
-def _vis_network() -> Markup:
-    return Markup(VIS_NETWORK.read_text(encoding="utf-8"))
-
-
-def _nodes(graph: TextGraph, address: Callable[[str], str]) -> Iterator[tuple[str, dict[str, Any]]]:
-    if graph.nodes.empty:
-        return
+def _nodes(graph: TextGraph, address: Callable[[str], str] | None) -> Iterator[tuple[str, dict[str, Any]]]:
     heaviest = graph.nodes["weight"].max() or 1
-    for node, (x, y) in zip(graph.nodes.itertuples(), lay_out(graph).tolist(), strict=True):
+    for node in graph.nodes.itertuples():
         origin = f"mentioned {node.mentions:,}×" if node.mentions else "added as a related concept"
         parts = (
             f"{part.replace('_', ' ')} {getattr(node, part):.3g}, "
@@ -94,9 +82,9 @@ def _nodes(graph: TextGraph, address: Callable[[str], str]) -> Iterator[tuple[st
             "color": category_colour(node.category),
             "shape": "dot" if node.mentions else "diamond",
             "size": round(3 + 12 * (node.weight / heaviest) ** 1.5, 1),
-            "address": address(node.heading) if node.heading else "",
-            "x": x,
-            "y": y,
+            "address": node.heading and (address(node.heading) if address else node.address),
+            "x": node.x,
+            "y": node.y,
         }
         yield node.Index, options
 

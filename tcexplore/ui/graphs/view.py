@@ -6,23 +6,16 @@ from math import ceil
 import streamlit as st
 
 from tcexplore.base.wording import counted
-from tcexplore.graphs.settings import PRESETS, GraphSettings
-from tcexplore.graphs.text_graph import TextGraph
-from tcexplore.ui import session
 from tcexplore.ui.downloads import download, download_table
 from tcexplore.ui.graphs.drawing import graph_html
 from tcexplore.ui.links import url
 from tcexplore.ui.markup import caption, errors_as_notices, joined, notice, section
-from tcexplore.workspace.graphing.corpus_graphs import CorpusGraphs, corpus_graphs
+from tcexplore.workspace.graphing.drawing import TextGraph, text_graph
 from tcexplore.workspace.models.opening import OpenModel
 
 _LEGIBLE_NODES = 100
 HOW_TO_READ = "Larger concepts weigh more. Point at one for its weight, or click it to open its heading."
-
-
-def graphs_of(view: OpenModel, settings: GraphSettings = PRESETS["default"]) -> CorpusGraphs:
-    with st.spinner("Reading the vocabulary and weighing its concepts…"):
-        return corpus_graphs(session.workspace(), view.corpus_entry, settings)
+PREPARING = "Reading the vocabulary and weighing its concepts…"
 
 
 def show_text_graph(view: OpenModel, text: str, more: str = "") -> None:
@@ -32,7 +25,9 @@ def show_text_graph(view: OpenModel, text: str, more: str = "") -> None:
         joined([f"The concepts that the text names, and their relatives. {HOW_TO_READ}", more], " "),
     )
     with errors_as_notices():
-        show_graph(graphs_of(view).maker.graph(text))
+        with st.spinner(PREPARING):
+            drawn = text_graph(view.workspace, view.corpus_entry, text)
+        show_graph(drawn.graph)
 
 
 def show_graph(graph: TextGraph, name: str = "", shared: Collection[int] = ()) -> None:

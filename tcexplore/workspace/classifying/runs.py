@@ -1,28 +1,30 @@
-"""Classification runs. They lie beside their corpus's versions, and are deleted with them."""
+"""Running, listing and opening classifications. They lie beside their corpus's versions, and go with it."""
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
-from functools import lru_cache
+from dataclasses import asdict, dataclass
 
 import pandas as pd
 
-from tcexplore.base.errors import StorageError
+from tcexplore.base.errors import NotFoundError, StorageError
 from tcexplore.base.progress import Progress, no_progress
 from tcexplore.classify.crossvalidation import classify
-from tcexplore.classify.predicting import Predictor
+from tcexplore.classify.labels import user_columns
 from tcexplore.classify.results import Results
-from tcexplore.classify.settings import ClassifySettings
-from tcexplore.graphs.ontology import Ontology
+from tcexplore.classify.settings import FOLDS, MAX_CLASSES, ClassifySettings
+from tcexplore.graphs.kernels import MAX_KERNEL_PAPERS
 from tcexplore.storage import kinds
 from tcexplore.storage.files import DamagedError
-from tcexplore.storage.shelf import Entry, Shelf
+from tcexplore.storage.shelf import Entry, Shelf, VersionId
 from tcexplore.workspace.corpora.leases import leased
 from tcexplore.workspace.corpora.opening import open_corpus
-from tcexplore.workspace.graphing.corpus_graphs import derived_name
+from tcexplore.workspace.graphing.corpus_graphs import inputs_digest
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs.control import Job, jobs_to_show, list_jobs, start_job
+from tcexplore.workspace.jobs.requests import Request
 from tcexplore.workspace.vocabularies.umls import graph_ontology
 
-_KIND, _PAPERS = "classification", "papers.parquet"
+__all__ = ["FOLDS", "MAX_CLASSES", "MAX_KERNEL_PAPERS", "ClassifySettings", "Results"]
+_PAPERS = "papers.parquet"
 
 
 @dataclass(frozen=True)
@@ -32,11 +34,37 @@ class Classification:
     created: str
     vocabulary: str
     settings: ClassifySettings
-    results: Results = field(compare=False)
+    results: Results
+
+    @property
+    def title(self) -> str:
+        papers, classes = len(self.results.papers), len(self.results.classes)
+        return f"By {self.settings.label_name}: {papers:,} papers in {classes} classes"
+
+
+@dataclass(frozen=True)
+class Classify(Request[VersionId]):
+    """The result names the classification."""
+
+    corpus: VersionId
+    settings: ClassifySettings
+
+    def title(self, workspace: Workspace) -> str:
+        return f"Classifying “{workspace.corpora.get(self.corpus).name}” by {self.settings.label_name}"
+
+    def run(self, workspace: Workspace, progress: Progress) -> VersionId:
+        corpus = workspace.corpora.get(self.corpus)
+        return run_classification(workspace, corpus, self.settings, progress).entry.version_id
 
 
 def classifications(workspace: Workspace, corpus: Entry) -> Shelf:
-    return Shelf(corpus.folder.with_name("classifications") / str(corpus.version), _KIND, workspace.read_only)
+    folder = corpus.folder.with_name("classifications") / str(corpus.version)
+    return Shelf(folder, kinds.CLASSIFICATION.name, workspace.read_only)
+
+
+def label_columns(corpus: Entry) -> list[str]:
+    """The columns of imported tables, any of which can give the classes."""
+    return user_columns(open_corpus(corpus))
 
 
 def run_classification(
@@ -44,42 +72,35 @@ def run_classification(
 ) -> Classification:
     """A stored run of the same papers, vocabulary and settings is not repeated."""
     shelf, ontology = classifications(workspace, corpus), graph_ontology(workspace)
-    name = derived_name(corpus, ontology, asdict(settings))
+    name = inputs_digest(corpus, ontology, asdict(settings))
     if entry := shelf.lookup(name):
         with suppress(StorageError):
-            return open_classification(corpus, entry)
-    with leased(workspace, corpus), shelf.draft() as folder:
+            return _read(corpus, entry)
+    with leased(workspace, corpus, "a classification that is running"), shelf.draft() as folder:
         results = classify(open_corpus(corpus), ontology, settings, progress)
         results.papers.to_parquet(folder / _PAPERS)
-        details = {
-            "vocabulary": ontology.title,
-            "settings": asdict(settings),
-            "classes": results.classes,
-            "choices": results.choices,
-            "notes": results.notes,
-        }
-        kinds.CLASSIFICATION.seal(folder, details)
-        return open_classification(corpus, shelf.publish(folder, name, new_version=True))
+        details = {field: getattr(results, field) for field in ("classes", "choices", "notes")}
+        kinds.CLASSIFICATION.seal(
+            folder, details | {"vocabulary": ontology.title, "settings": asdict(settings)}
+        )
+        return _read(corpus, shelf.publish(folder, name, new_version=True))
 
 
-def open_classification(corpus: Entry, entry: Entry) -> Classification:
+def start_classification(workspace: Workspace, corpus: Entry, settings: ClassifySettings) -> Job[VersionId]:
+    return start_job(workspace, Classify(corpus.version_id, settings))
+
+
+def classification_jobs(workspace: Workspace, corpus: Entry) -> list[Job[VersionId]]:
+    return jobs_to_show([job for job in list_jobs(workspace, Classify) if corpus.version_id in job.uses])
+
+
+def open_classification(workspace: Workspace, corpus: Entry, run_id: str) -> Classification:
+    if not (entry := classifications(workspace, corpus).by_id(run_id)):
+        raise NotFoundError("This corpus has no such result. Choose another, or start a new classification.")
     try:
         return _read(corpus, entry)
     except DamagedError as error:
         raise StorageError(f"This classification is damaged. {error} Run it again.") from error
-
-
-def _read(corpus: Entry, entry: Entry) -> Classification:
-    manifest = kinds.CLASSIFICATION.verified(entry.folder)
-    papers = pd.read_parquet(entry.folder / _PAPERS)
-    return Classification(
-        entry,
-        corpus,
-        manifest["created"],
-        manifest["vocabulary"],
-        ClassifySettings(**manifest["settings"]),
-        Results(papers, manifest["classes"], manifest["choices"], manifest["notes"]),
-    )
 
 
 def readable_classifications(workspace: Workspace, corpus: Entry) -> list[Classification]:
@@ -91,10 +112,8 @@ def readable_classifications(workspace: Workspace, corpus: Entry) -> list[Classi
     return sorted(runs, key=lambda run: run.created, reverse=True)
 
 
-def predictor(workspace: Workspace, run: Classification) -> Predictor:
-    return _predictor(run, graph_ontology(workspace))
-
-
-@lru_cache(maxsize=1)
-def _predictor(run: Classification, ontology: Ontology) -> Predictor:
-    return Predictor(open_corpus(run.corpus), ontology, run.settings, run.results)
+def _read(corpus: Entry, entry: Entry) -> Classification:
+    stored = kinds.CLASSIFICATION.verified(entry.folder)
+    papers, settings = pd.read_parquet(entry.folder / _PAPERS), ClassifySettings(**stored["settings"])
+    results = Results(papers, stored["classes"], stored["choices"], stored["notes"])
+    return Classification(entry, corpus, stored["created"], stored["vocabulary"], settings, results)

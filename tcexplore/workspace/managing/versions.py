@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from tcexplore.base.busy_files import remove_folder
 from tcexplore.base.errors import SettingsError, StorageError
 from tcexplore.storage import kinds
 from tcexplore.storage.files import DamagedError, folder_size, read_json
@@ -14,7 +13,6 @@ from tcexplore.workspace.classifying.runs import classifications
 from tcexplore.workspace.corpora.leases import LEASING, lease_holders
 from tcexplore.workspace.corpora.opening import CHANGING
 from tcexplore.workspace.evaluating.runs import evaluations
-from tcexplore.workspace.graphing.corpus_graphs import indexes_of_version
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs.control import jobs_using
 
@@ -41,8 +39,6 @@ def remove_version(workspace: Workspace, entry: Entry) -> None:
         if needs := _needs(workspace, entry):
             raise SettingsError(f"Version {entry.version} of “{entry.name}” is needed by {'; '.join(needs)}.")
         workspace.corpora.delete_version(entry)
-        for folder in indexes_of_version(workspace, entry):
-            remove_folder(folder)
 
 
 def _describe(workspace: Workspace, entry: Entry) -> EarlierVersion:
@@ -50,10 +46,8 @@ def _describe(workspace: Workspace, entry: Entry) -> EarlierVersion:
         manifest = kinds.CORPUS.manifest(entry.folder)
     except StorageError:
         manifest = {}
-    size = sum(map(folder_size, [entry.folder, *indexes_of_version(workspace, entry)]))
-    return EarlierVersion(
-        entry, manifest.get("created"), manifest.get("records"), size, _needs(workspace, entry)
-    )
+    size, needs = folder_size(entry.folder), _needs(workspace, entry)
+    return EarlierVersion(entry, manifest.get("created"), manifest.get("records"), size, needs)
 
 
 def _needs(workspace: Workspace, entry: Entry) -> list[str]:
