@@ -8,7 +8,6 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
-from functools import lru_cache
 from urllib.parse import quote
 
 import numpy as np
@@ -39,15 +38,15 @@ class TextIndex:
 
     def __init__(self, connected: Callable[[], AbstractContextManager[sqlite3.Connection]]) -> None:
         self._connected = connected
-        self.rows = lru_cache(maxsize=512)(self._rows)
-        self.scored = lru_cache(maxsize=32)(self._scored)
 
-    def _rows(self, phrase: str) -> np.ndarray:
+    @remembered(at_most=512)
+    def rows(self, phrase: str) -> np.ndarray:
         """The papers with this very spelling, as PubMed's [tiab] finds them."""
         (rows,) = self._ask("SELECT group_concat(rowid) FROM spellings WHERE spellings MATCH ?", phrase)
         return rows.astype(np.int32)
 
-    def _scored(self, phrase: str, exact: bool) -> tuple[np.ndarray, np.ndarray]:
+    @remembered(at_most=32)
+    def scored(self, phrase: str, exact: bool) -> tuple[np.ndarray, np.ndarray]:
         """Rows and their BM25 scores. Unless `exact`, any inflection matches."""
         table = "spellings" if exact or "*" in phrase else "stems"
         score = f"CAST(-{_SCORE_SCALE} * bm25({table}, {_TITLE_WEIGHT}) AS INTEGER)"

@@ -4,12 +4,13 @@ import pytest
 from support.exploring import BREAST, INSULIN, NEOPLASMS, TAMOXIFEN, THEME_ROWS, dated_model
 from tcexplore.base.errors import InputError
 from tcexplore.corpus.facts import as_mask
-from tcexplore.explore.suggestions import suggest_headings, suggest_words
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.mesh.vocabulary import Descriptor, Mesh
 from tcexplore.search.matching import Matches, offered_subheadings, subheading_counts, term_matches
 from tcexplore.search.syntax import ovid_lines, pubmed_query
 from tcexplore.search.terms import MAX_TERMS, HeadingTerm, Strategy, TextTerm
+from tcexplore.workspace.builder.suggesting import suggest_terms
+from tcexplore.workspace.papers.selecting import Selection
 
 MESH = Mesh(
     [
@@ -124,12 +125,13 @@ def test_a_miss_is_traced_to_its_concept_and_option():
 
 def test_suggestions_find_just_what_they_promise():
     model = dated_model()
-    known = as_mask(model.corpus, sorted(THEME_ROWS["diabetes"])[:10])
-    headings, words = (suggest(model, builtin_mesh(), known) for suggest in (suggest_headings, suggest_words))
-    assert headings["name"][0] == "Insulin"
-    assert "glucos*" in set(words["phrase"])
-    assert words["phrase"].str.contains(" ").any()
-    for row in words.itertuples():
+    chosen = sorted(THEME_ROWS["diabetes"])[:10]
+    known = as_mask(model.corpus, chosen)
+    suggested = suggest_terms(model, Selection(pmids=",".join(str(1000 + row) for row in chosen)), Strategy())
+    assert suggested.headings["name"][0] == "Insulin"
+    assert TextTerm("glucos*") in set(suggested.words["term"])
+    assert suggested.words["name"].str.contains(" ").any()
+    for row in suggested.words.itertuples():
         rows = found(row.term)
         assert (len(rows), known[list(rows)].sum()) == (row.papers, row.known)
 

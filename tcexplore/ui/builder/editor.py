@@ -16,6 +16,7 @@ from tcexplore.workspace.builder.counting import (
     Strategy,
     list_subheadings,
     look_up_term,
+    takes_subheadings,
 )
 from tcexplore.workspace.models.opening import OpenModel
 
@@ -45,8 +46,10 @@ def show_editor(view: OpenModel, search: CountedSearch) -> None:
 
 def _concept(view: OpenModel, search: CountedSearch, position: int) -> Markup:
     def name(row: Any) -> Markup:
-        if isinstance(row.term, HeadingTerm):
-            return Markup("{}<br>{}").format(term_link(row), _options(view, search.strategy, position, row))
+        if row.ui:
+            return Markup("{}<br>{}").format(
+                term_link(row), _options(view, search.strategy, position, row.term)
+            )
         return term_link(row) if row.term else Markup("<b>Any of these</b>")
 
     def remove(row: Any) -> Markup | str:
@@ -58,9 +61,7 @@ def _concept(view: OpenModel, search: CountedSearch, position: int) -> Markup:
     return Markup('<div class="tc-concept">{}</div>').format(table_markup(search.concepts[position], columns))
 
 
-def _options(view: OpenModel, strategy: Strategy, position: int, row: Any) -> Markup:
-    term = row.term
-
+def _options(view: OpenModel, strategy: Strategy, position: int, term: HeadingTerm) -> Markup:
     def switch(text: str, hint: str, on: bool, changed: HeadingTerm, **changes: object) -> Markup:
         attributes = Markup('class="tc-switch" role="switch" aria-checked="{}" title="{}"').format(
             str(on).lower(), hint
@@ -68,7 +69,7 @@ def _options(view: OpenModel, strategy: Strategy, position: int, row: Any) -> Ma
         return link_to(text, strategy.changing(position, term, changed), attributes, **changes)
 
     switches = [
-        switch(text, hint, getattr(term, option), replace(term, **{option: not getattr(term, option)}))
+        switch(text, hint, getattr(term, option), replace(term, **{option: not getattr(term, option)}))  # type: ignore[arg-type]
         for option, (text, hint) in _OPTIONS.items()
     ]
     key = f"{position}.{term.ui}"
@@ -79,7 +80,7 @@ def _options(view: OpenModel, strategy: Strategy, position: int, row: Any) -> Ma
             text = f"/{one.name}" + f" {one.papers:,}" * bool(is_open and one.papers)
             changed = replace(term, subheadings=tuple(sorted({*term.subheadings} ^ {one.code})))
             switches.append(switch(text, "", is_on, changed, subheadings_of=key if is_open else None))
-    if term.subheadings or row.takes_subheadings:
+    if takes_subheadings(view, term):
         switches.insert(len(_OPTIONS), Markup('<span class="tc-add">{}</span>').format(opener))
     return joined(switches, "")
 
@@ -97,7 +98,5 @@ def _own_term(view: OpenModel, search: CountedSearch) -> None:
         choices = look_up_term(view, search.selection, typed)
         if choices.problem:
             notice(choices.problem, "error")
-        name = Column(
-            "", lambda row: term_link(row) + ("" if isinstance(row.term, HeadingTerm) else " as text")
-        )
+        name = Column("", lambda row: term_link(row) + ("" if row.ui else " as text"))
         write(table_markup(choices.terms, [name, *count_columns(search), add_column(search.strategy)]))

@@ -18,7 +18,6 @@ from tcexplore.workspace.models.opening import OpenModel
 
 # The download is papers × headings, held whole.
 _MOST_TO_DOWNLOAD = 500
-_HEAD = Markup('<th class="tc-turned{}"><span title="{}">{}</span></th>')
 _CELL = Markup('<td class="{}">{}</td>')
 _ROW = Markup(
     '<tr><td>{} <span class="tc-quiet tc-small">{}</span><div class="tc-small">{}</div></td>{}</tr>'
@@ -29,39 +28,30 @@ def show_grid(view: OpenModel, search: CountedSearch) -> None:
     shown, pager = paged(search.known, 12)
     grid = known_papers_grid(view, search, shown)
     columns = list(grid.columns.assign(starts=~grid.columns["concept"].duplicated()).itertuples())
-    head = []
-    for one in columns:
-        name = (
-            Markup("<b>{}: {}</b>").format(one.concept, one.name)
-            if one.concept
-            else heading_link(one.ui, one.name)
-        )
-        head.append(_HEAD.format(" tc-starts" * one.starts, name.striptags(), name))
+    head = joined(map(_head, columns), "")
     lines = []
     for at, paper in enumerate(grid.papers.itertuples()):
-        cells = joined(
-            (_CELL.format("tc-starts" * one.starts, "●" * int(one.marks[at])) for one in columns), ""
-        )
-        identity = joined(
-            ["" if pd.isna(paper.year) else str(paper.year), paper.paper * paper.paper.isdecimal()]
-        )
-        lines.append(
-            _ROW.format(
-                paper_link(paper.paper, paper.title), identity, _verdict(search.strategy, paper), cells
-            )
-        )
+        cells = (_CELL.format("tc-starts" * one.starts, "●" * int(one.marks[at])) for one in columns)
+        year = "" if pd.isna(paper.year) else str(paper.year)
+        identity = joined([year, paper.paper * paper.paper.isdecimal()])
+        title, verdict = paper_link(paper.paper, paper.title), _verdict(search.strategy, paper)
+        lines.append(_ROW.format(title, identity, verdict, joined(cells, "")))
     table = Markup('<div class="tc-table tc-grid"><table><tr><th>Paper</th>{}</tr>{}</table></div>{}').format(
-        joined(head, ""), joined(lines, ""), pager
+        head, joined(lines, ""), pager
     )
     with st.container(gap="xxsmall", key="grid"):
         explanation = "Your terms in bold, by concept, then the commonest other headings of these papers."
         section("Known papers, term by term", explanation, table)
         part = f" (first {_MOST_TO_DOWNLOAD} papers)" * (search.known > _MOST_TO_DOWNLOAD)
-        download_table(
-            partial(known_papers_table, view, search, _MOST_TO_DOWNLOAD),
-            "known-papers",
-            f"CSV, with all headings{part}",
-        )
+        whole = partial(known_papers_table, view, search, _MOST_TO_DOWNLOAD)
+        download_table(whole, "known-papers", f"CSV, with all headings{part}")
+
+
+def _head(column: Any) -> Markup:
+    term = Markup("<b>{}: {}</b>").format(column.concept, column.name)
+    name = term if column.concept else heading_link(column.ui, column.name)
+    cell = Markup('<th class="tc-turned{}"><span title="{}">{}</span></th>')
+    return cell.format(" tc-starts" * column.starts, name.striptags(), name)
 
 
 def _verdict(strategy: Strategy, paper: Any) -> Markup:

@@ -6,10 +6,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.base.errors import InputError
-from tcexplore.ui.builder.terms import add_column, count_columns
+from tcexplore.ui.builder.terms import add_column, count_columns, term_link
 from tcexplore.ui.controls import choice
 from tcexplore.ui.links import link
-from tcexplore.ui.lists import HEADING
 from tcexplore.ui.markup import notice
 from tcexplore.ui.tables import Column, paged, show_table
 from tcexplore.workspace.builder.counting import CountedSearch, Strategy
@@ -57,13 +56,12 @@ def show_suggestions(view: OpenModel, search: CountedSearch) -> None:
     some_missed = 0 < search.known_found < search.known
     for_missed = some_missed and choice("Suggest terms for", _SCOPES, "suggest_for") == _SCOPES[1]
     suggested = suggest_terms(view, search.selection, search.strategy if for_missed else Strategy())
-    text = Column("Word or phrase", lambda row: link(row.phrase, "papers", q=f'"{row.phrase}"'))
     counts = [*count_columns(search, "Missed" if for_missed else "Known"), add_column(search.strategy)]
-    for kind, first, table in [("headings", HEADING, suggested.headings), ("words", text, suggested.words)]:
+    for kind, table in {"headings": suggested.headings, "words": suggested.words}.items():
         shown, pager = paged(len(table), _ROWS, f"{kind}_page")
         show_table(
             table.iloc[shown],
-            [first, *counts],
+            [Column("MeSH heading" if kind == "headings" else "Word or phrase", term_link), *counts],
             f"suggested-{kind}",
             title=f"Suggested {kind}",
             explanation="Common in these papers, and rare in the rest." if kind == "headings" else "",

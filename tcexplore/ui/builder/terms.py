@@ -7,7 +7,7 @@ from markupsafe import Markup
 from tcexplore.ui.links import heading_link, link, link_here
 from tcexplore.ui.markup import joined
 from tcexplore.ui.tables import Column
-from tcexplore.workspace.builder.counting import CountedSearch, HeadingTerm, Strategy, Term
+from tcexplore.workspace.builder.counting import CountedSearch, Strategy, Term
 
 
 def link_to(text: str, strategy: Strategy, attributes: str = "", **changes: object) -> Markup:
@@ -17,9 +17,7 @@ def link_to(text: str, strategy: Strategy, attributes: str = "", **changes: obje
 
 
 def term_link(row: Any) -> Markup:
-    if isinstance(row.term, HeadingTerm):
-        return heading_link(row.term.ui, row.name)
-    return link(row.name, "papers", q=f'"{row.term.phrase}"')
+    return heading_link(row.ui, row.name) if row.ui else link(row.name, "papers", q=f'"{row.term.phrase}"')
 
 
 def count_columns(search: CountedSearch, known: str = "Known") -> list[Column]:
@@ -28,7 +26,7 @@ def count_columns(search: CountedSearch, known: str = "Known") -> list[Column]:
 
 
 def add_column(strategy: Strategy) -> Column:
-    return Column("", lambda row: add_links(strategy, row.term, getattr(row, "name", "")), True)
+    return Column("", lambda row: add_links(strategy, row.term, row.name), True)
 
 
 def add_links(strategy: Strategy, term: Term, name: str) -> Markup:
@@ -36,7 +34,7 @@ def add_links(strategy: Strategy, term: Term, name: str) -> Markup:
     ui = getattr(term, "ui", None)
     if any(other == term or (ui and getattr(other, "ui", None) == ui) for other in strategy.terms):
         return Markup('<span class="tc-quiet tc-small">added</span>')
-    count, name = len(strategy.concepts), name if isinstance(term, HeadingTerm) else f"“{term.phrase}”"
+    count = len(strategy.concepts)
     places = {f"OR {number}" if count > 1 else "OR": f"concept {number}" for number in range(1, count + 1)}
     places["AND" if count else "Add"] = "a new concept"
     return joined(

@@ -16,15 +16,15 @@ from tcexplore.search.terms import HeadingTerm, Strategy, Term, TextTerm
 from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.papers.selecting import Selection, selection_mask
 
-__all__ = ["HeadingTerm", "Strategy", "Term", "TextTerm"]
+__all__ = ["HeadingTerm", "Strategy", "Term"]
 
 
 @dataclass(frozen=True)
 class CountedSearch:
     """It finds `found` papers, and `known_found` of the `known`. `absent_pmids` are not in the corpus.
 
-    Each concept is a table of `term`, `name`, `known`, `papers` and `takes_subheadings`. One of several terms
-    ends with a row for any of them, whose `term` is None. The counts leave out the `ignored_options`.
+    Each of `concepts` has its terms as `count_terms` gives them and, if there are several, a last row for any
+    of them, whose `term` is None. The counts leave out the `ignored_options`.
     """
 
     selection: Selection
@@ -39,7 +39,7 @@ class CountedSearch:
 
 @dataclass(frozen=True)
 class TermChoices:
-    """`terms` is like a concept of `CountedSearch`. `problem` says why the text is no term as it stands."""
+    """`terms` is a table of `count_terms`. `problem` says why the text is no term as it stands."""
 
     terms: pd.DataFrame
     problem: str
@@ -49,8 +49,10 @@ def count_search(model: OpenModel, selection: Selection, strategy: Strategy) -> 
     known, matches = known_mask(model, selection), strategy_matches(model, strategy)
     concepts = []
     for terms, either in zip(strategy.concepts, matches.concepts, strict=True):
-        rows: list[tuple[Term | None, np.ndarray]] = [(term, matches.terms[term]) for term in terms]
-        concepts.append(_counted(model, known, [*rows, (None, either)] if len(rows) > 1 else rows))
+        table = count_terms(model, known, terms)
+        if len(terms) > 1:
+            table.loc[len(terms)] = (None, "", "", (either & known).sum(), either.sum())
+        concepts.append(table)
     ignored = sorted({option for term in strategy.terms for option in ignored_options(model.corpus, term)})
     present = find_pmids(model.corpus, selection.pmids)
     absent = [pmid for pmid in pmids_in(selection.pmids) if pmid not in present]
@@ -67,8 +69,7 @@ def look_up_term(model: OpenModel, selection: Selection, typed: str) -> TermChoi
         terms.append(TextTerm.typed(typed))
     except InputError as error:
         problem = str(error)
-    rows = ((term, term_matches(model.corpus, model.mesh, term)) for term in terms)
-    return TermChoices(_counted(model, known_mask(model, selection), rows), problem)
+    return TermChoices(count_terms(model, known_mask(model, selection), terms), problem)
 
 
 def list_subheadings(model: OpenModel, term: HeadingTerm) -> pd.DataFrame:
@@ -76,6 +77,22 @@ def list_subheadings(model: OpenModel, term: HeadingTerm) -> pd.DataFrame:
     counts = offered_subheadings(model.corpus, model.mesh, term)
     rows = [(code, QUALIFIERS[code], papers) for code, papers in counts.items()]
     return pd.DataFrame(rows, columns=["code", "name", "papers"])
+
+
+def takes_subheadings(model: OpenModel, term: HeadingTerm) -> bool:
+    return bool(term.subheadings or term.ui not in model.mesh or model.mesh[term.ui].subheadings)
+
+
+def count_terms(model: OpenModel, known: np.ndarray, terms: Iterable[Term]) -> pd.DataFrame:
+    """`term`, a heading's `ui`, `name`, and the `known` and all `papers` that it finds."""
+    rows = []
+    for term in terms:
+        found = term_matches(model.corpus, model.mesh, term)
+        rows.append(
+            (term, getattr(term, "ui", ""), term_name(model, term), (found & known).sum(), found.sum())
+        )
+    table = pd.DataFrame(rows, columns=["term", "ui", "name", "known", "papers"])
+    return table.astype({"known": int, "papers": int})
 
 
 def known_mask(model: OpenModel, selection: Selection) -> np.ndarray:
@@ -92,15 +109,3 @@ def term_name(model: OpenModel, term: Term) -> str:
     return (
         f"“{term.phrase}”" if isinstance(term, TextTerm) else heading_name(model.corpus, model.mesh, term.ui)
     )
-
-
-def _counted(
-    model: OpenModel, known: np.ndarray, terms: Iterable[tuple[Term | None, np.ndarray]]
-) -> pd.DataFrame:
-    rows = []
-    for term, found in terms:
-        name, descriptor = term and term_name(model, term), model.mesh.get(getattr(term, "ui", ""))
-        rows.append(
-            (term, name, (found & known).sum(), found.sum(), not descriptor or bool(descriptor.subheadings))
-        )
-    return pd.DataFrame(rows, columns=["term", "name", "known", "papers", "takes_subheadings"])
