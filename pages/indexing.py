@@ -2,29 +2,30 @@
 
 import streamlit as st
 
-from tcexplore.recommend.answers import require_indexed
-from tcexplore.recommend.registry import Labels
 from tcexplore.ui import session
 from tcexplore.ui.controls import choice
 from tcexplore.ui.markup import title
 from tcexplore.ui.recommending.auditing import show_audit
 from tcexplore.ui.recommending.predicting import show_predicting
+from tcexplore.workspace.recommending.readiness import check_can_recommend
 
 TASKS = {"Predict headings": show_predicting, "Audit": show_audit}
 
 view = session.current()
 title("Index or audit a corpus", below=f"With the recommender of “{view.entry.name}”.")
-require_indexed(view, Labels.HEADINGS, view.mesh)
-corpora = {entry.id: entry for entry in session.workspace().corpora.entries()}
+check_can_recommend(view)
+corpora = view.workspace.corpora
+corpus = corpora.find(st.query_params.get("corpus") or view.corpus_entry.id)
+names, key = {entry.id: entry.name for entry in corpora.entries()}, f"corpus-{corpus.id}"
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     task = choice("Task", list(TASKS), "task")
-    chosen = st.selectbox(
+    st.selectbox(
         "Corpus",
-        list(corpora),
-        list(corpora).index(view.corpus_entry.id),
-        lambda corpus: corpora[corpus].name,
-        key="corpus",
-        bind="query-params",
+        list(names),
+        list(names).index(corpus.id),
+        names.get,
+        key=key,
+        on_change=lambda: st.query_params.update(corpus=st.session_state[key]),
         width=360,
     )
-TASKS[task](view, corpora[chosen])
+TASKS[task](view, corpus)

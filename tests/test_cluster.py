@@ -159,6 +159,10 @@ def test_recommendations_and_predicted_headings_are_the_same_and_in_order(worksp
     )
     assert (there.code, len(there.lines), "error" in there.lines[300]) == (0, 601, True)
     assert (there.out, there.err) == (here.out, here.err)
+    (tmp_path / "few.jsonl").write_text("\n".join([lines[0], "{broken", lines[1]]))
+    explained = ("recommend", "small", tmp_path / "few.jsonl", "--reasons")
+    assert "similar papers" in (why := tcexplore(*explained, *flag).out)
+    assert why == tcexplore(*explained).out
 
     store_corpus(workspace, "new", papers[:40], {"sources": []})
     for name, where in {"here": (), "there": flag}.items():

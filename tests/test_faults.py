@@ -39,7 +39,7 @@ KEPT = {"D007328": Decision.ACCEPTED}
 
 def add_own_work(workspace):
     name_topic(open_model(workspace, workspace.models.find("small")), 1, "First")
-    start_review(workspace.root / "reviews", [Submission("1", Record(title="A text"))]).decide(0, KEPT)
+    start_review(workspace, [Submission("1", Record(title="A text"))]).decide(0, KEPT)
 
 
 @pytest.fixture(scope="module")

@@ -1,14 +1,12 @@
 """`tcexplore recommend`, `tcexplore index` and `tcexplore audit`."""
 
 import sys
-from enum import StrEnum
-from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tcexplore.base.errors import InputError
+from tcexplore.base.errors import SettingsError
 from tcexplore.cli.terminal import (
     AsJson,
     CorpusName,
@@ -21,22 +19,13 @@ from tcexplore.cli.terminal import (
     print_json,
     shown_progress,
 )
-from tcexplore.recommend.registry import DEFAULT_METHOD, METHODS, USUAL_COUNT, Labels, find_method
+from tcexplore.workspace.recommending.choices import DEFAULT_METHOD, METHODS, USUAL_COUNT, Format, Labels
 
 if TYPE_CHECKING:
-    from tcexplore.recommend.answers import Recommendation
+    from tcexplore.workspace.recommending.recommender import Recommendation
 
 commands = typer.Typer()
 _CAUTIONS_SHOWN = 3
-
-
-class Format(StrEnum):
-    TEXT = "text"
-    JSONL = "jsonl"
-    CSV = "csv"
-    RIS = "ris"
-    KEYWORDS = "keywords"
-    QUERY = "query"
 
 
 @commands.command()
@@ -70,36 +59,25 @@ def recommend(
         Labels, typer.Option(help="All of MeSH, or the first level of its tree.")
     ] = Labels.HEADINGS,
     output: Annotated[Format, typer.Option("--format")] = Format.TEXT,
+    reasons: Annotated[bool, typer.Option("--reasons", help="Say why each heading is recommended.")] = False,
     scheduler: Scheduler = None,
 ) -> None:
     """Recommend MeSH headings for each record of FILE."""
-    find_method(method)
+    if reasons and output not in (Format.TEXT, Format.JSONL, Format.CSV):
+        raise SettingsError(f"The format {output} has no place for reasons. Choose text, jsonl or csv.")
 
-    from tcexplore.recommend.exports import FORMATS
-    from tcexplore.recommend.inputs import read_submissions
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.pubmed.pmids import with_texts
-    from tcexplore.workspace.recommending.recommender import Recommender
-    from tcexplore.workspace.training.models import find_model
+    from tcexplore.workspace.recommending.files import recommend_for_file
 
-    workspace = Workspace()
-    submissions = with_texts(workspace, read_submissions(file, workspace.mesh(), file.name))
-    # A file that cannot be used at all should not wait for a model to be trained.
-    first = list(islice(submissions, 2))
-    if len(first) == 1 and first[0].problem:
-        raise InputError(first[0].problem)
     remarks = _Remarks()
     with clustered(scheduler) as cluster:
         with shown_progress() as progress:
-            recommender = Recommender(
-                workspace, find_model(workspace, model, progress), method, labels, progress=progress
+            found = recommend_for_file(
+                Workspace(), model, file, method, labels, top, reasons, progress, cluster
             )
-        for limit in recommender.scorer.limits_:
+        for limit in found.limits:
             note(limit)
-        if top and (known := len(recommender.scorer.space_)) < top:
-            note(f"This model knows only {known} {labels}, so that is how many each record gets.")
-        answers = recommender.for_submissions(chain(first, submissions), top, cluster=cluster)
-        for text in FORMATS[output](map(remarks.make, answers), workspace.mesh()):
+        for text in found.recommender.export(map(remarks.make, found.answers), output, reasons):
             sys.stdout.buffer.write(text.encode())
     sys.stdout.buffer.flush()
     if remarks.cautions > _CAUTIONS_SHOWN:
@@ -133,7 +111,7 @@ def index(
     as_json: AsJson = False,
 ) -> None:
     """Copy a corpus, giving its unindexed papers predicted headings that are marked as such."""
-    from tcexplore.workspace.corpora.opening import corpus_counts, find_corpus
+    from tcexplore.workspace.corpora.opening import find_corpus
     from tcexplore.workspace.home import Workspace
     from tcexplore.workspace.indexing.predicting import index_corpus
     from tcexplore.workspace.training.models import find_model
@@ -141,16 +119,15 @@ def index(
     workspace = Workspace()
     with clustered(scheduler) as cluster, shown_progress() as progress:
         source = find_corpus(workspace, corpus, progress)
-        entry = index_corpus(
+        made = index_corpus(
             workspace, find_model(workspace, model, progress), source, name, progress, cluster
         )
-    counts = corpus_counts(entry)
     if as_json:
-        print_json({key: counts[key] for key in ("records", "with_mesh", "predicted")})
+        print_json({"records": made.records, "with_mesh": made.with_mesh, "predicted": made.predicted})
     else:
         typer.echo(
-            f"Stored “{entry.name}”: {counts['predicted']:,} of its {counts['records']:,} papers have "
-            f"predicted headings, and {counts['records'] - counts['with_mesh']:,} have none for lack of "
+            f"Stored “{workspace.corpora.get(made.corpus).name}”: {made.predicted:,} of its {made.records:,} "
+            f"papers have predicted headings, and {made.records - made.with_mesh:,} have none for lack of "
             "usable text. Train a model on it to explore it by heading."
         )
 
@@ -163,16 +140,13 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """List the indexed papers whose headings differ most from the recommended ones."""
-    from tcexplore.recommend.audit import Verdict, disagreement_table, largest_disagreements
-    from tcexplore.workspace.corpora.opening import find_corpus, open_corpus
-    from tcexplore.workspace.indexing.predicting import find_audit
+    from tcexplore.workspace.corpora.opening import find_corpus
+    from tcexplore.workspace.indexing.auditing import Verdict, audit_corpus
 
-    workspace, trained = opened_model(model)
+    opened = opened_model(model)[1]
     with shown_progress() as progress:
-        entry = find_corpus(workspace, corpus, progress)
-        audited = find_audit(workspace, trained, entry, progress)
-    table = disagreement_table(audited, largest_disagreements(audited)[:top], open_corpus(entry))
-    papers = table[["paper", "title", "agreement", *Verdict]].to_dict("records")
+        audited = audit_corpus(opened, find_corpus(opened.workspace, corpus, progress), progress)
+    papers = audited.disagreements(slice(top))[["paper", "title", "agreement", *Verdict]].to_dict("records")
     if as_json:
         print_json(papers)
         return

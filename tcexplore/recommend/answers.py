@@ -1,8 +1,9 @@
 """Recommendations for a user's texts, from any scorer."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -26,10 +27,23 @@ from tcexplore.recommend.scorer import Scorer
 
 
 @dataclass(frozen=True)
+class Reason:
+    """`text` is a sentence. The other fields hold what it speaks of, where its `kind` has such."""
+
+    kind: Literal["phrases", "words", "papers", "topic", "corpus"]
+    text: str
+    words: list[str] = field(default_factory=list)
+    spans: list[tuple[int, int]] = field(default_factory=list)
+    papers: list[str] = field(default_factory=list)
+    topic: int = 0
+
+
+@dataclass(frozen=True)
 class Recommendation:
     """`headings` has rows of the label table with `score`, and `runners_up` the next best.
 
     With a `problem` both are empty. `caution` may say why to trust them less than usual.
+    `reasons`, if they were asked for, go by a heading's `ui` or a class's `tree_number`.
     """
 
     submission: Submission
@@ -37,6 +51,7 @@ class Recommendation:
     runners_up: pd.DataFrame
     problem: str = ""
     caution: str = ""
+    reasons: dict[str, list[Reason]] = field(default_factory=dict)
 
     @property
     def note(self) -> str:

@@ -63,14 +63,6 @@ def largest_disagreements(audited: pd.DataFrame) -> pd.Series:
     return pd.Series(agreement, counts.index).iloc[np.lexsort((-missed - extra, agreement))]
 
 
-def disagreement_table(audited: pd.DataFrame, agreement: pd.Series, corpus: Corpus) -> pd.DataFrame:
-    """The citations of these rows, with `agreement` and a list of names for each verdict."""
-    rows = agreement.index
-    names = audited[audited["row"].isin(rows)].groupby(["row", "verdict"])["name"].agg(list).to_dict()
-    lists = {verdict.value: [names.get((row, verdict), []) for row in rows] for verdict in Verdict}
-    return corpus.citations(rows.to_numpy()).assign(row=rows, agreement=agreement.to_numpy(), **lists)
-
-
 def _is_auditable(paper: Record) -> bool:
     return bool(paper.abstract and paper.heading_ids) and not paper.is_predicted
 

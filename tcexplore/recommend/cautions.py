@@ -1,8 +1,5 @@
 """Signs that a text is unlike the papers that a model learned from."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-
 import numpy as np
 
 from tcexplore.base.cache import remembered
@@ -20,12 +17,6 @@ _PAPERS_COMPARED = 200
 _LIKELY = 0.3
 _FEWEST_WORDS = 10
 _YEARS_OF_DRIFT = 15
-
-
-def with_cautions(
-    model: TrainedModel, scorer: Scorer, answers: Iterable[Recommendation]
-) -> Iterator[Recommendation]:
-    return (replace(answer, caution=caution(model, scorer, answer)) for answer in answers)
 
 
 def caution(model: TrainedModel, scorer: Scorer, answer: Recommendation) -> str:

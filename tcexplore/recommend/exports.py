@@ -14,7 +14,7 @@ from tcexplore.mesh.check_tags import CHECK_TAGS
 from tcexplore.mesh.classes import classes_of
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.recommend.answers import Recommendation
-from tcexplore.recommend.decisions import Decision
+from tcexplore.recommend.decisions import Decision, label_key
 
 _QUERY_HEADINGS = 3
 _CSV_COLUMNS = ("id", "title", "ui", "name", "tree_number", "score", "decision", "note", "error", "caution")
@@ -57,10 +57,16 @@ def _subjects(headings: pd.DataFrame) -> pd.DataFrame:
     return headings[~headings["ui"].isin(CHECK_TAGS)]
 
 
-def _rows(headings: pd.DataFrame) -> list[dict[str, Any]]:
-    """Without the digits that single precision makes up."""
+def _rows(answer: Recommendation) -> list[dict[str, Any]]:
+    """Without the digits that single precision makes up, and with `reasons` if the answer has them."""
+    headings = answer.headings
     rows = [dict(zip(headings.columns, row, strict=True)) for row in headings.to_numpy().tolist()]
-    return [row | {"score": None if pd.isna(row["score"]) else float(f"{row['score']:.6g}")} for row in rows]
+    for row in rows:
+        row["score"] = None if pd.isna(row["score"]) else float(f"{row['score']:.6g}")
+        if answer.reasons:
+            reasons = answer.reasons[row.get("tree_number") or row["ui"]]
+            row["reasons"] = [{key: part for key, part in vars(one).items() if part} for one in reasons]
+    return rows
 
 
 def _remarks(answer: Recommendation) -> dict[str, str]:
@@ -70,25 +76,28 @@ def _remarks(answer: Recommendation) -> dict[str, str]:
 
 def _json_lines(answers: Answers, mesh: Mesh) -> Iterator[str]:
     for answer in answers:
-        headings = _rows(answer.headings)
+        headings = _rows(answer)
         line = {"id": answer.submission.id, "headings": headings}
         if rejected := [row for row in headings if row.get("decision") == Decision.REJECTED]:
             line |= {"headings": [row for row in headings if row not in rejected], "rejected": rejected}
         yield json.dumps(line | _remarks(answer)) + "\n"
 
 
-def _csv(answers: Answers, mesh: Mesh) -> Iterator[str]:
-    yield "\ufeff" + csv_line(list(_CSV_COLUMNS))
+def csv_lines(answers: Answers, mesh: Mesh, reasons: bool = False) -> Iterator[str]:
+    columns = [*_CSV_COLUMNS, *["reasons"] * reasons]
+    yield "\ufeff" + csv_line(columns)
     for answer in answers:
         about = {"id": answer.submission.id, "title": answer.submission.record.title, **_remarks(answer)}
-        for row in _rows(answer.headings) or [{}]:
-            yield csv_line([(about | row).get(column) for column in _CSV_COLUMNS])
+        for row in _rows(answer) or [{}]:
+            cells = about | row | {"reasons": " ".join(one["text"] for one in row.get("reasons", []))}
+            yield csv_line([cells.get(column) for column in columns])
 
 
 def _ris(answers: Answers, mesh: Mesh) -> Iterator[str]:
     """Headings stay marked as predicted until each has been decided on."""
     for answer in answers:
-        rows, record = _rows(kept(answer.headings)), answer.submission.record
+        rows = [row for row in _rows(answer) if row.get("decision") != Decision.REJECTED]
+        record = answer.submission.record
         reviewed = all(row.get("decision") in (Decision.ACCEPTED, Decision.ADDED) for row in rows)
         indexed = replace(
             record,
@@ -105,6 +114,7 @@ def _text(answers: Answers, mesh: Mesh) -> Iterator[str]:
             yield f"{answer.submission.id}  {answer.submission.record.title}".rstrip() + "\n"
             for row in kept(answer.headings).itertuples():
                 yield f"  {row.score:.4f}  {row.ui:<10}  {row.name}\n"
+                yield from (f"          {reason.text}\n" for reason in answer.reasons.get(label_key(row), []))
 
 
 def _keywords(answers: Answers, mesh: Mesh) -> Iterator[str]:
@@ -118,7 +128,7 @@ def _queries(answers: Answers, mesh: Mesh) -> Iterator[str]:
 FORMATS: dict[str, Callable[[Answers, Mesh], Iterator[str]]] = {
     "text": _text,
     "jsonl": _json_lines,
-    "csv": _csv,
+    "csv": csv_lines,
     "ris": _ris,
     "keywords": _keywords,
     "query": _queries,

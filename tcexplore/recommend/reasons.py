@@ -5,9 +5,12 @@ from itertools import compress
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from tcexplore.explore.ranking import top
 from tcexplore.recommend.ensemble.scorer import Ensemble
+from tcexplore.recommend.examples import Documents
+from tcexplore.recommend.scorer import Scorer
 from tcexplore.recommend.topic_concept import TopicConcept
 
 SIMILAR_PAPERS = 20
@@ -23,7 +26,7 @@ class Reasons:
 
     topic, words: the topic behind most of its p(c|d), from 1 (0 for none), and the text's words in it.
     spans, phrases: where the text names it, and in which words.
-    cues: the text's words that its linear model weighs most.
+    cues: the text's words that its linear model weighs most or, for a baseline, that its score needs most.
     papers: the corpus rows of those of the `similar` papers that carry it.
     seen: whether any training paper carries it.
 
@@ -35,16 +38,17 @@ class Reasons:
     similar: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"row": [], "cosine": []}))
 
 
-def explain(scorer: Ensemble | TopicConcept, text: str, headings: pd.DataFrame) -> Reasons:
+def explain(scorer: Scorer, text: str, headings: pd.DataFrame) -> Reasons:
     """`headings` is indexed by label column, or by -1 for one that the scorer does not know."""
     columns = headings.index.to_numpy()
     known = columns >= 0
+    none: list[list] = [[]] * len(columns)
+    bare = headings.assign(topic=0, words=none, spans=none, phrases=none, cues=none, papers=none, seen=known)
     if isinstance(scorer, TopicConcept):
         mixture, by_topic = _topics(scorer, text, scorer.label_given_topic_[:, columns] * known, 0)
-        no_others: dict[str, list] = dict.fromkeys(
-            ("spans", "phrases", "cues", "papers"), [[]] * len(columns)
-        )
-        return Reasons(headings.assign(**by_topic, **no_others, seen=known), mixture)
+        return Reasons(bare.assign(**by_topic), mixture)
+    if not isinstance(scorer, Ensemble):
+        return Reasons(bare.assign(cues=_needed_words(scorer, text, columns)), np.zeros(0))
     found = {
         source: evidence._replace(weights=evidence.weights * known)
         for source, evidence in scorer.evidence(text, columns).items()
@@ -76,6 +80,18 @@ def _topics(
     known = np.array([scorer.vocabulary_.words[column] for column in counts.indices])
     words = [_main_words(known, uses_by_topic[topic - 1], 0) if topic else [] for topic in topics]
     return mixture, {"topic": topics.tolist(), "words": words}
+
+
+def _needed_words(scorer: Scorer, text: str, columns: np.ndarray) -> list[list[str]]:
+    """For each label, the words without which its score falls most."""
+    counts = scorer.vocabulary_.count([text])
+    # The whole text, then the text without each of its words.
+    variants = sparse.csr_array(counts[[0] * (counts.nnz + 1)])
+    variants.data[counts.nnz :: counts.nnz + 1] = 0
+    variants.eliminate_zeros()
+    scores = scorer.score(Documents(variants, np.arange(counts.nnz + 1), lambda rows: [text] * len(rows)))
+    words = np.array([scorer.vocabulary_.words[column] for column in counts.indices])
+    return [_main_words(words, scores[0, column] - scores[1:, column], 0) for column in columns]
 
 
 def _main_words(words: np.ndarray, contributions: np.ndarray, weakest: float) -> list[str]:

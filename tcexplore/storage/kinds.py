@@ -22,6 +22,7 @@ EVALUATION = Kind("evaluation")
 METHOD_RESULT = Kind("result")
 TRIAL = Kind("trial")
 CLASSIFICATION = Kind("classification")
+REVIEW = Kind("review")
 MESH = Kind("MeSH")
 UMLS = Kind("UMLS")
 

@@ -60,13 +60,7 @@ def _prepare_graphs(view: OpenModel) -> None:
 
 
 def _prepare_recommending(view: OpenModel) -> None:
-    from tcexplore.recommend.answers import recommend_many
-    from tcexplore.recommend.inputs import Submission
-    from tcexplore.recommend.registry import Labels
-    from tcexplore.workspace.recommending.ensembles import stored_ensemble
+    from tcexplore.workspace.recommending.readiness import prepare_recommending
 
     importlib.import_module("tcexplore.ui.recommending.one_text")
-    record = view.corpus.record(0)
-    view.estimator.transform(view.vocabulary.count([record.text]))
-    if ensemble := stored_ensemble(view, Labels.HEADINGS):
-        list(recommend_many(ensemble, [Submission("", record)], None))
+    prepare_recommending(view)

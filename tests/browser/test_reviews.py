@@ -42,7 +42,7 @@ def test_reviews_are_listed_opened_and_deleted_one_at_a_time(tab, dashboard, mod
     tab.open(f"{dashboard.url}/recommend?model=small")
     for title in ("Islets in spring", "Islets in autumn"):
         paste(tab, title)
-    before = list_reviews(dashboard.home / "reviews")
+    before = list_reviews(Workspace(dashboard.home))
     expect(tab.table("reviews")).to_contain_text("1 text · 1 rejected")
 
     tab.table("reviews").get_by_role("button", name="Delete").first.click()
@@ -51,7 +51,7 @@ def test_reviews_are_listed_opened_and_deleted_one_at_a_time(tab, dashboard, mod
     confirm.dblclick()
     expect(tab.main.get_by_role("link", name="Islets in autumn")).to_have_count(0)
     tab.settle()
-    assert list_reviews(dashboard.home / "reviews") == before[1:]
+    assert list_reviews(Workspace(dashboard.home)) == before[1:]
     expect(confirm).to_have_count(0)
 
     tab.main.get_by_role("link", name="Islets in spring").click()
@@ -59,7 +59,7 @@ def test_reviews_are_listed_opened_and_deleted_one_at_a_time(tab, dashboard, mod
     tab.main.get_by_role("button", name="Delete this review").click()
     confirm.click()
     expect(tab.main.locator("textarea")).to_be_visible()
-    assert list_reviews(dashboard.home / "reviews") == before[2:]
+    assert list_reviews(Workspace(dashboard.home)) == before[2:]
 
 
 def test_a_read_only_dashboard_writes_nothing_that_visitors_give_it(

@@ -41,7 +41,7 @@ def fill(workspace):
     quick_run(workspace, "Thèmes", "A run")
     import_items(workspace, "Thèmes", records[60:], [{"kind": "file", "name": "second.ris"}])
     run_classification(workspace, workspace.corpora.find("Thèmes"), ClassifySettings())
-    review = start_review(workspace.root / "reviews", [Submission("1", Record(abstract=DIABETES_TEXT))])
+    review = start_review(workspace, [Submission("1", Record(abstract=DIABETES_TEXT))])
     review.decide(0, {"D007328": Decision.ACCEPTED, "D006801": Decision.REJECTED})
     predicted = [replace(record, indexing_method=PREDICTED) for record in records[:3]]
     import_items(

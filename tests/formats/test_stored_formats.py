@@ -64,7 +64,7 @@ def test_runs_and_decisions_open(old):
     (classification,) = readable_classifications(old, old.corpora.find("Thèmes"))
     assert classification.results.scores.at["text-svm", "accuracy"] == 1
     (folder,) = (old.root / "reviews").iterdir()
-    review = find_review(folder.parent, folder.name)
+    review = find_review(old, folder.name)
     assert review.submissions[0].record.abstract == DIABETES_TEXT
     assert review.decisions() == {0: {"D007328": Decision.ACCEPTED, "D006801": Decision.REJECTED}}
 
@@ -81,7 +81,7 @@ def test_a_loaded_mesh_and_umls_stay_in_use(old):
 
 def decisions(workspace):
     (folder,) = (workspace.root / "reviews").iterdir()
-    return find_review(folder.parent, folder.name).decisions()
+    return find_review(workspace, folder.name).decisions()
 
 
 OPENERS = {

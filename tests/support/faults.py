@@ -26,7 +26,7 @@ from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.importing.storing import import_items
 from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.recommending.ensembles import find_ensemble
-from tcexplore.workspace.reviewing.reviews import Review
+from tcexplore.workspace.reviewing.reviews import list_reviews
 from tcexplore.workspace.sharing.model_file import import_model
 from tcexplore.workspace.topics.naming import name_topic
 from tcexplore.workspace.training.models import train_model
@@ -36,8 +36,8 @@ _fitted = []
 
 
 def only_review(workspace):
-    (folder,) = (workspace.root / "reviews").iterdir()
-    return Review(folder)
+    (review,) = list_reviews(workspace)
+    return review
 
 
 def store_recommender(workspace):

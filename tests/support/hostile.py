@@ -30,7 +30,7 @@ def fill_with_hostile_text(workspace):
     run = quick_run(workspace, TEXT, TEXT)
     classification = run_classification(workspace, corpus, ClassifySettings())
     paper = Record(title=TEXT, abstract=records[0].abstract)
-    review = start_review(workspace.root / "reviews", [Submission(TEXT, paper)])
+    review = start_review(workspace, [Submission(TEXT, paper)])
     views = {
         "overview": {},
         "topics": {"topic": 1},

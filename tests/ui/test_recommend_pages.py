@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -10,12 +11,13 @@ from tcexplore.corpus.record import Record
 from tcexplore.recommend.decisions import Decision
 from tcexplore.recommend.inputs import Submission
 from tcexplore.storage.files import write_json
-from tcexplore.ui.recommending.texts import MAX_RECORDS
 from tcexplore.workspace.corpora.opening import store_corpus
-from tcexplore.workspace.jobs.control import STATUS
-from tcexplore.workspace.reviewing.reviews import start_review
-from tcexplore.workspace.tasks import recommending, training
-from tcexplore.workspace.untyped_jobs import list_jobs
+from tcexplore.workspace.indexing.auditing import AuditCorpus
+from tcexplore.workspace.indexing.predicting import IndexCorpus
+from tcexplore.workspace.jobs.control import STATUS, list_jobs
+from tcexplore.workspace.recommending.learning import TrainRecommender
+from tcexplore.workspace.reviewing.reviews import MAX_RECORDS, start_review
+from tcexplore.workspace.tasks import training
 
 
 @pytest.fixture
@@ -24,7 +26,7 @@ def ready(workspace, model):
 
 
 def review_of(workspace, *records):
-    return start_review(workspace.root / "reviews", [Submission("text", record) for record in records])
+    return start_review(workspace, [Submission("text", record) for record in records])
 
 
 def page_for(workspace, record, **parameters):
@@ -49,7 +51,9 @@ def test_an_indexed_paper_is_compared_and_a_training_paper_only_when_held_aside(
     before = PageRun("recommend", paper=1001)
     assert "learned from this very paper" in before.text
     assert "Agreed" not in before.text
-    recommending.audit(workspace, no_progress, "small", "themes")
+    before.click("Audit this corpus")
+    (job,) = list_jobs(workspace, AuditCorpus)
+    job.request.run(workspace, no_progress)
     assert "From the audit" in PageRun("recommend", paper=1001).text
     audit = PageRun("indexing", task="Audit")
     assert "160papers audited" in audit.text
@@ -72,8 +76,8 @@ def test_decisions_on_headings_and_on_classes_stay_apart(workspace):
 
 def test_topics_are_stored_before_the_recommender_and_stand_in_for_it(workspace, monkeypatch):
     training.train(workspace, no_progress, "themes", "new", {"topics": 4, "sweeps": 20})
-    assert [job.arguments for job in list_jobs(workspace)] == [
-        {"model": "new", "version": 1, "labels": "headings"}
+    assert [job.request for job in list_jobs(workspace)] == [
+        TrainRecommender(workspace.models.find("new").version_id)
     ]
 
     monkeypatch.setenv("TCEXPLORE_READ_ONLY", "1")
@@ -110,11 +114,27 @@ def test_an_audit_that_is_started_again_replaces_the_cancelled_one(workspace, re
 
 def test_a_corpus_with_predicted_headings_can_be_explored_but_not_recommended_from(workspace, ready):
     store_corpus(workspace, "new", [replace(one, headings=()) for one in themed_records(40)], {"sources": []})
-    assert "40 papers that no indexer" in PageRun("indexing", corpus="new").text
-    result = recommending.index(workspace, no_progress, "small", "new", "filled")
-    assert result == {"model": "filled", "records": 40, "with_mesh": 40, "predicted": 40}
+    page = PageRun("indexing", corpus="new")
+    assert "40 papers that no indexer" in page.text
+    page.app.text_input[0].set_value("filled")
+    page.click("Predict headings")
+    (job,) = list_jobs(workspace, IndexCorpus)
+    workspace.corpora.rename(workspace.corpora.find("new"), "renamed meanwhile")
+    made, model = result = job.request.run(workspace, no_progress)
+    assert (made.records, made.with_mesh, made.predicted) == (40, 40, 40)
+    assert workspace.models.get(model).name == "filled"
+    write_json(job.folder / STATUS, {"state": "done", "result": job.request.result_as_json(result)})
+    finished = PageRun("indexing", model="small")
+    assert "In “filled”, 40 papers got predicted headings. Explore" in finished.text
     assert "10 papers in this corpus" in PageRun("heading", model="filled", ui="D007328").text
     assert "only predicted" in PageRun("recommend", model="filled").errors
+
+
+@pytest.mark.parametrize(("page", "parameter"), [("indexing", "corpus"), ("recommend", "example")])
+def test_an_address_that_names_something_missing_says_so(workspace, page, parameter):
+    shown = PageRun(page, **{parameter: "gone"})
+    assert re.search(f"There is no {parameter} (named )?“gone”", shown.text)
+    assert "is indexed" not in shown.text
 
 
 def buttons(page):
@@ -171,7 +191,7 @@ def test_decisions_show_under_a_model_that_cannot_read_the_text(workspace, ready
 
 def test_the_list_tells_reviews_apart_and_a_damaged_one_hides_no_other(workspace):
     damaged = review_of(workspace, Record(title="Lost"))
-    (damaged.folder / "texts.parquet").write_bytes(b"")
+    (damaged.entry.folder / "texts.parquet").write_bytes(b"")
     batch = review_of(workspace, Record(title=HOSTILE), Record(title="Second"))
     batch.decide(1, {"C04": Decision.ACCEPTED, "C01": Decision.ACCEPTED, "C10": Decision.REJECTED})
     page = PageRun("recommend")
@@ -181,7 +201,7 @@ def test_the_list_tells_reviews_apart_and_a_damaged_one_hides_no_other(workspace
     assert "cannot be opened" in page.text
     assert not page.html.xpath("//img")
     page.click("Delete for good")
-    assert list((workspace.root / "reviews").iterdir()) == [damaged.folder]
+    assert [folder.name for folder in workspace.root.glob("reviews/*/")] == [damaged.token]
     assert "no longer here" in PageRun("recommend", text=batch.token).text
     assert "Your reviews" not in page.click("Delete for good").text
 

@@ -31,7 +31,7 @@ from tcexplore.model.settings import TrainingSettings
 from tcexplore.workspace.corpora.opening import corpus_counts, open_corpus, store_corpus
 from tcexplore.workspace.evaluating.runs import evaluations, open_run
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.indexing.predicting import find_audit
+from tcexplore.workspace.indexing.auditing import audit_corpus
 from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.recommending.ensembles import ensemble_store
 from tcexplore.workspace.sharing.model_file import export_model, import_model
@@ -276,8 +276,8 @@ def test_stored_evaluations_and_audits_show_current_names():
         corpus = store_corpus(workspace, "mine", records, {"sources": []})
         model = train_model(workspace, "mine", "old", SETTINGS)
         quick_run(workspace, "mine", "A run", labels="headings")
-        assert FORMER in set(find_audit(workspace, open_model(workspace, model), corpus)["name"])
-    audited = find_audit(workspace, open_model(workspace, model), corpus)
+        assert FORMER in set(audit_corpus(open_model(workspace, model), corpus).headings["name"])
+    audited = audit_corpus(open_model(workspace, model), corpus).headings
     labels = open_run(workspace, evaluations(workspace).find("A run")).key.labels
     for table in (audited, labels):
         assert set(table.loc[table["ui"] == PAIN, "name"]) == {CURRENT}

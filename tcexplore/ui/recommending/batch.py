@@ -1,7 +1,6 @@
 """Many texts at once: their list, and moving from one to the next."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from functools import partial
 from textwrap import shorten
 
 import pandas as pd
@@ -9,18 +8,15 @@ import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.base.wording import counted
-from tcexplore.explore.trained import TrainedModel
-from tcexplore.recommend.answers import Recommendation, recommend_many
-from tcexplore.recommend.cautions import with_cautions
-from tcexplore.recommend.decisions import RUNNERS_UP, Decision, decided
-from tcexplore.recommend.exports import kept
-from tcexplore.recommend.scorer import Scorer
 from tcexplore.ui.label_spaces import label_link
 from tcexplore.ui.links import link_here
 from tcexplore.ui.markup import joined, notice, section, write
 from tcexplore.ui.recommending.exporting import offer_files
 from tcexplore.ui.recommending.texts import Texts
 from tcexplore.ui.tables import Column, paged, table_markup
+from tcexplore.workspace.recommending.recommender import Recommendation, Recommender
+from tcexplore.workspace.reviewing.deciding import review_batch
+from tcexplore.workspace.reviewing.summary import Decision
 
 _PAGE_SIZE = 20
 _COLUMNS = [
@@ -47,36 +43,24 @@ def chosen_position(texts: Texts) -> int | None:
     return number - 1
 
 
-def show_batch(model: TrainedModel, scorer: Scorer, texts: Texts, count: int | None) -> None:
+def show_batch(recommender: Recommender, texts: Texts, count: int | None) -> None:
     total = len(texts.submissions)
     if unusable := [at + 1 for at, each in enumerate(texts.submissions) if each.problem]:
         links = joined((link_here(f"{number:,}", record=number) for number in unusable[:20]), ", ")
         notice(Markup("{} could not be read: {}.").format(counted(len(unusable), "record"), links), "warning")
     section(counted(total, "record"), "Open one to see why, and to decide. The downloads hold them all.")
-    offer_files(
-        lambda: _answers(model, scorer, texts, count, slice(0, total)), scorer.space_.mesh, "all-headings"
-    )
+    answers = partial(review_batch, recommender, texts.submissions)
+    offer_files(recommender, lambda: answers(texts.decisions(), count), "all-headings")
     shown, pager = paged(total, _PAGE_SIZE)
-    answers = _answers(model, scorer, texts, count, shown)
-    rows = [_row(number, answer) for number, answer in enumerate(answers, start=shown.start + 1)]
+    rows = map(_row, range(shown.start + 1, shown.stop + 1), answers(texts.decisions(), count, shown))
     with st.container(key="table-records"):
         write(table_markup(pd.DataFrame(rows, dtype=object), _COLUMNS) + pager)
-
-
-def _answers(
-    model: TrainedModel, scorer: Scorer, texts: Texts, count: int | None, span: slice
-) -> Iterator[Recommendation]:
-    decisions = texts.decisions()
-    ranked = recommend_many(scorer, texts.submissions[span], count, RUNNERS_UP if decisions else 0)
-    answers = with_cautions(model, scorer, ranked)
-    for position, answer in enumerate(answers, span.start):
-        yield replace(answer, headings=decided(answer, decisions.get(position, {}), scorer.space_))
 
 
 def _row(number: int, answer: Recommendation) -> dict[str, str]:
     submission, headings = answer.submission, answer.headings
     name = shorten(submission.record.text.partition("\n")[0], 160) or "(no text)"
-    labels = joined(map(label_link, kept(headings).itertuples()), "; ")
+    labels = joined(map(label_link, headings[headings["decision"] != Decision.REJECTED].itertuples()), "; ")
     remarks = [submission.id, submission.note, answer.caution.partition(":")[0]]
     return {
         "record": Markup('{}<br><span class="tc-quiet tc-small">{}</span>').format(

@@ -1,62 +1,76 @@
-"""The reasons for a heading, and the text with its phrases marked."""
+"""Drawing the reasons for a heading, and the text with its phrases marked."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-import pandas as pd
 from markupsafe import Markup
 
-from tcexplore.recommend.reasons import Reasons
 from tcexplore.ui.heading_parts import tree_path
 from tcexplore.ui.links import paper_link, topic_link, word_links
 from tcexplore.ui.markup import joined
 from tcexplore.workspace.headings.tree import tree_place
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.topics.listing import summarise_topics
+from tcexplore.workspace.reviewing.deciding import ReviewedText
+from tcexplore.workspace.reviewing.summary import Decision
+from tcexplore.workspace.topics.listing import topic_labels
 
 _SHOWN = 3
 _CONTEXT = 60
-_NEGLIGIBLE = "Little in this text points to it."
 
 
 class Evidence:
-    """Draws the rows of `reasons.headings`."""
+    def __init__(self, view: OpenModel, reviewed: ReviewedText) -> None:
+        self._view, self._reviewed, self._topics = view, reviewed, topic_labels(view)
+        self._text = reviewed.answer.submission.record.text
+        self._titles = dict(zip(reviewed.similar["paper"], reviewed.similar["title"], strict=True))
 
-    def __init__(self, view: OpenModel, text: str, reasons: Reasons) -> None:
-        self._mesh, self._text, self._topics = view.mesh, text, summarise_topics(view)["label"]
-        self._view = view
-        rows = reasons.similar["row"].astype(int).tolist()
-        self.similar = view.corpus.citations(rows).assign(score=reasons.similar["cosine"].to_numpy())
-        self._papers = dict(zip(rows, self.similar.itertuples(), strict=True))
-
-    def of(self, row: Any) -> Markup:
-        """One line that opens into the whole."""
-        carriers = f"{len(row.papers)} of {len(self._papers)} similar papers"
-        cues = [word for word in row.cues if not any(word in phrase.lower() for phrase in row.phrases)]
-        words = "words: " + ", ".join((cues or row.words)[:_SHOWN]) if cues or row.words else ""
-        summary = [
-            joined((Markup("<mark>{}</mark>").format(phrase) for phrase in row.phrases[:2]), " "),
-            "" if row.phrases else words,
-            carriers if row.papers else "",
-            "" if row.seen else "no paper of this corpus has it",
-        ]
-        topic = row.topic and joined(
-            [topic_link(row.topic, self._topics[row.topic]), word_links(row.words)], ": "
-        )
-        parts = {
-            "In the text": _lines(map(self._in_context, row.spans[:_SHOWN])),
-            "Telling words": word_links(row.cues) if row.cues else "",
-            "Similar papers": _lines(self._paper(paper) for paper in row.papers[:_SHOWN]),
-            "Topic": topic,
-            "MeSH tree": _lines(
-                tree_path(tree_place(self._view, place)) for place in self._places(row)[:_SHOWN]
-            ),
-        }
+    def of(self, label: Any) -> Markup:
+        """One line that opens into the whole, for a row of `listed` or `suggested`."""
+        named, words, remarks, parts = "", [], [], {}
+        for reason in self._reviewed.answer.reasons[label.key]:
+            if reason.kind == "phrases":
+                named = joined((Markup("<mark>{}</mark>").format(one) for one in reason.words[:2]), " ")
+                parts["In the text"] = _lines(map(self._in_context, reason.spans[:_SHOWN]))
+            elif reason.kind == "words":
+                words, parts["Telling words"] = reason.words, word_links(reason.words)
+            elif reason.kind == "papers":
+                remarks.append(f"{len(reason.papers)} of {len(self._reviewed.similar)} similar papers")
+                papers = (paper_link(paper, self._titles[paper]) for paper in reason.papers[:_SHOWN])
+                parts["Similar papers"] = _lines(papers)
+            elif reason.kind == "topic":
+                topic = topic_link(reason.topic, self._topics[reason.topic])
+                words, parts["Topic"] = words or reason.words, joined([topic, word_links(reason.words)], ": ")
+            else:
+                remarks.append(reason.text)
+        parts["MeSH tree"] = _lines(tree_path(tree_place(self._view, at)) for at in label.places[:_SHOWN])
+        summary = joined([named or (f"words: {', '.join(words[:_SHOWN])}" if words else ""), *remarks])
         terms = (Markup("<dt>{}</dt><dd>{}</dd>").format(*part) for part in parts.items() if part[1])
         return Markup('<details class="tc-why"><summary>{}</summary><dl>{}</dl></details>').format(
-            joined(summary) or _NEGLIGIBLE, joined(terms, "")
+            summary or "its topic", joined(terms, "")
         )
+
+    def marked_text(self) -> Markup:
+        """Phrases that name a heading are marked, unless it is rejected. Those that overlap become one."""
+        stretches: list[list[int]] = []
+        names: defaultdict[int, dict[str, None]] = defaultdict(dict)
+        kept = self._reviewed.listed[self._reviewed.listed["decision"] != Decision.REJECTED]
+        for (start, end), name in sorted(
+            (span, name)
+            for key, name in zip(kept["key"], kept["name"], strict=True)
+            for reason in self._reviewed.answer.reasons[key]
+            for span in reason.spans
+        ):
+            if not stretches or start >= stretches[-1][1]:
+                stretches.append([start, end])
+            stretches[-1][1] = max(stretches[-1][1], end)
+            names[len(stretches)][name] = None
+        text, parts, done = self._text, [], 0
+        for number, (start, end) in enumerate(stretches, start=1):
+            mark = Markup('<mark title="{}">{}</mark>').format("; ".join(names[number]), text[start:end])
+            parts += [text[done:start], mark]
+            done = end
+        return Markup('<p class="tc-prose tc-marked">{}</p>').format(joined([*parts, text[done:]], ""))
 
     def _in_context(self, span: tuple[int, int]) -> Markup:
         start, end = span
@@ -67,32 +81,6 @@ class Evidence:
             after = after[:_CONTEXT].rpartition(" ")[0] + "…"
         return Markup("{}<mark>{}</mark>{}").format(before, self._text[start:end], after)
 
-    def _paper(self, row: int) -> Markup:
-        paper = self._papers[row]
-        return paper_link(str(paper.paper), str(paper.title))
-
-    def _places(self, row: Any) -> tuple[str, ...]:
-        places = self._mesh[row.ui].tree_numbers if row.ui in self._mesh else ()
-        return (row.tree_number,) if places and hasattr(row, "tree_number") else places
-
 
 def _lines(items: Iterable[str]) -> Markup:
     return joined((Markup("<div>{}</div>").format(item) for item in items), "")
-
-
-def marked_text(text: str, headings: pd.DataFrame) -> Markup:
-    """Phrases that name one of the headings are marked. Those that overlap become one."""
-    stretches: list[list[int]] = []
-    names: defaultdict[int, dict[str, None]] = defaultdict(dict)
-    named = zip(headings["spans"], headings["name"], strict=True)
-    for (start, end), name in sorted((span, name) for spans, name in named for span in spans):
-        if not stretches or start >= stretches[-1][1]:
-            stretches.append([start, end])
-        stretches[-1][1] = max(stretches[-1][1], end)
-        names[len(stretches)][name] = None
-    parts, done = [], 0
-    for number, (start, end) in enumerate(stretches, start=1):
-        mark = Markup('<mark title="{}">{}</mark>').format("; ".join(names[number]), text[start:end])
-        parts += [text[done:start], mark]
-        done = end
-    return Markup('<p class="tc-prose tc-marked">{}</p>').format(joined([*parts, text[done:]], ""))

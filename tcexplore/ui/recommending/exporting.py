@@ -2,39 +2,35 @@
 
 from collections.abc import Callable, Iterable
 
-import pandas as pd
 import streamlit as st
 
-from tcexplore.mesh.vocabulary import Mesh
-from tcexplore.recommend.answers import Recommendation
-from tcexplore.recommend.exports import FORMATS, keyword_line, pubmed_query
 from tcexplore.ui.downloads import download
 from tcexplore.ui.links import pubmed_search_link
 from tcexplore.ui.markup import caption, joined
+from tcexplore.workspace.recommending.choices import Format
+from tcexplore.workspace.recommending.recommender import Recommendation, Recommender
 
-_FILES = {"csv": "CSV", "jsonl": "JSON Lines", "ris": "RIS"}
+Answers = Callable[[], Iterable[Recommendation]]
 
 
-def offer_files(answers: Callable[[], Iterable[Recommendation]], mesh: Mesh, name: str) -> None:
+def offer_file(
+    recommender: Recommender, answers: Answers, name: str, kind: Format, label: str, reasons: bool = False
+) -> None:
     """`answers` runs only on a click."""
+    download(lambda: "".join(recommender.export(answers(), kind, reasons)).encode(), f"{name}.{kind}", label)
 
-    def content(kind: str) -> Callable[[], bytes]:
-        return lambda: "".join(FORMATS[kind](answers(), mesh)).encode()
 
+def offer_files(recommender: Recommender, answers: Answers, name: str) -> None:
     with st.container(horizontal=True, gap="medium"):
-        for kind, label in _FILES.items():
-            download(content(kind), f"{name}.{kind}", label)
+        for kind, label in {Format.CSV: "CSV", Format.JSONL: "JSON Lines", Format.RIS: "RIS"}.items():
+            offer_file(recommender, answers, name, kind, label)
 
 
-def show_lines(headings: pd.DataFrame, mesh: Mesh) -> None:
-    if not (query := pubmed_query(headings, mesh)):
-        return
-    search = pubmed_search_link("Run it", query)
+def show_lines(keywords: str, query: str) -> None:
+    about_query = "PubMed query, from the first few subjects, or from all that you accept or add"
     lines = {
-        "Keywords for a manuscript, without check tags": keyword_line(headings),
-        joined(
-            ["PubMed query, from the first few subjects, or from all that you accept or add", search]
-        ): query,
+        "Keywords for a manuscript, without check tags": keywords,
+        joined([about_query, pubmed_search_link("Run it", query)]): query,
     }
     for label, line in lines.items():
         with st.container(gap="xxsmall"):

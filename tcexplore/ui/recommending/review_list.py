@@ -7,22 +7,22 @@ from markupsafe import Markup
 
 from tcexplore.base.errors import StorageError
 from tcexplore.base.wording import counted
-from tcexplore.recommend.decisions import Decision, kind_of
-from tcexplore.recommend.registry import Labels
 from tcexplore.ui import session
 from tcexplore.ui.deleting import deletion_confirmed
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, joined, section, write
-from tcexplore.ui.recommending.own_reviews import OwnReview, own_reviews
+from tcexplore.ui.recommending.texts import visited
 from tcexplore.ui.tables import paged
-from tcexplore.workspace.reviewing.reviews import Decisions
+from tcexplore.workspace.recommending.choices import Labels
+from tcexplore.workspace.reviewing.reviews import Review, list_reviews
+from tcexplore.workspace.reviewing.summary import Decision, Decisions, decided_labels
 
 _PAGE_SIZE = 10
 _ROW = Markup('{}<br><span class="tc-quiet tc-small">{}</span>')
 
 
 def show_reviews() -> None:
-    if not (reviews := own_reviews()):
+    if not (reviews := list_reviews(session.workspace(), visited())):
         return
     lifetime = (
         "Those of this visit. Bookmark one to come back to it: it lasts until the dashboard stops."
@@ -40,7 +40,7 @@ def show_reviews() -> None:
         write(pager)
 
 
-def offer_deletion(review: OwnReview, label: str) -> None:
+def offer_deletion(review: Review, label: str) -> None:
     try:
         about = review.summary
         others = f", {counted(about.texts - 1, 'other text')}" if about.texts > 1 else ""
@@ -56,12 +56,12 @@ def offer_deletion(review: OwnReview, label: str) -> None:
             st.rerun()
 
 
-def _described(review: OwnReview) -> Markup:
+def _described(review: Review) -> Markup:
     try:
         about, decisions = review.summary, review.decisions()
     except StorageError as error:
         return _ROW.format("A review that cannot be opened", str(error))
-    on_classes = {kind_of(key) for made in decisions.values() for key in made} == {Labels.CLASSES}
+    on_classes = decided_labels(decisions) == {Labels.CLASSES}
     opener = link(about.title, "recommend", text=review.token, labels="Classes" if on_classes else None)
     facts = [f"{about.started.astimezone():%Y-%m-%d %H:%M}", about.files, counted(about.texts, "text")]
     return _ROW.format(opener, joined([*facts, _progress(decisions, about.texts)]))

@@ -8,19 +8,16 @@ import pandas as pd
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.explore.headings import heading_search
-from tcexplore.mesh.check_tags import CHECK_TAGS
-from tcexplore.mesh.classes import CHECK_TAG_CLASSES
-from tcexplore.recommend.decisions import Decision, label_key
-from tcexplore.recommend.labels import LabelSpace
-from tcexplore.recommend.registry import Labels
-from tcexplore.ui.downloads import download_table
 from tcexplore.ui.label_spaces import label_link
+from tcexplore.ui.links import link
 from tcexplore.ui.markup import caption, joined, section, write
 from tcexplore.ui.recommending.evidence import Evidence
-from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.ui.recommending.exporting import offer_file
+from tcexplore.workspace.recommending.choices import DEFAULT_METHOD, Format
+from tcexplore.workspace.recommending.recommender import Recommender
+from tcexplore.workspace.reviewing.deciding import ReviewedText, find_labels_to_add
+from tcexplore.workspace.reviewing.summary import Decision
 
-_MATCHES = 6
 _ALREADY: dict[Decision | None, str] = {
     Decision.UNDECIDED: "Recommended above.",
     Decision.ACCEPTED: "You accepted this.",
@@ -31,43 +28,34 @@ _ALREADY: dict[Decision | None, str] = {
 
 @dataclass(frozen=True)
 class Reviewer:
-    """`score_format` is a pattern for `str.format`.
+    """`decide` stores decisions by `key`, and is told whether they may overrule earlier ones.
 
-    `decide` stores decisions by `label_key`, and is told whether they may overrule earlier ones. Only a
-    button beside the earlier decision does that: another may be stale, from a second tab or a quick click.
+    Only a button beside the earlier decision does: another may be stale, from a second tab or a quick click.
     """
 
-    view: OpenModel
-    space: LabelSpace
+    recommender: Recommender
+    reviewed: ReviewedText
     evidence: Evidence
     decide: Callable[[Mapping[str, Decision], bool], None]
-    score_format: str
 
-    def show_chosen(self, table: pd.DataFrame, explanation: str, caution: str) -> None:
-        """`table` has the columns of `decided` and of `explain`."""
-        is_tag = [label_key(row) in CHECK_TAGS | CHECK_TAG_CLASSES for row in table.itertuples()]
-        tags = pd.Series(is_tag, dtype=bool).to_numpy()
+    def show_listed(self) -> None:
+        table, answers = self.reviewed.listed, [self.reviewed.answer]
         with st.container(gap="xxsmall", key="table-recommended-headings"):
-            section(f"Recommended {self.space.kind}", explanation)
-            self._rows(table[~tags])
-            if tags.any():
+            section(f"Recommended {self.recommender.labels}", self._meaning_of_scores())
+            self._rows(table[~table["check_tag"]])
+            if table["check_tag"].any():
                 section("Check tags", "Indexers consider these for every paper.")
-                self._rows(table[tags])
+                self._rows(table[table["check_tag"]])
             with st.container(
                 horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
             ):
-                exported = self._with_reasons(table).assign(caution=caution)
-                download_table(exported, "recommended-headings", "CSV with reasons")
-                waiting = [label_key(row) for row in table.itertuples() if row.decision == Decision.UNDECIDED]
-                changes = dict.fromkeys(waiting, Decision.ACCEPTED)
-                st.button(
-                    "Accept the rest", on_click=self.decide, args=(changes, False), disabled=not waiting
-                )
+                offer_file(self.recommender, lambda: answers, "reasons", Format.CSV, "CSV with reasons", True)
+                rest = dict.fromkeys(table["key"][table["decision"] == Decision.UNDECIDED], Decision.ACCEPTED)
+                st.button("Accept the rest", on_click=self.decide, args=(rest, False), disabled=not rest)
 
-    def show_adding(self, table: pd.DataFrame, runners_up: pd.DataFrame, key: str) -> None:
-        """`table` is what `show_chosen` shows."""
-        listed = {label_key(row): Decision(str(row.decision)) for row in table.itertuples()}
-        section(f"Add {self.space.kind}")
+    def show_adding(self, key: str) -> None:
+        listed = {row.key: Decision(str(row.decision)) for row in self.reviewed.listed.itertuples()}
+        section(f"Add {self.recommender.labels}")
         query = st.text_input(
             "Find one to add",
             key=key,
@@ -78,18 +66,18 @@ class Reviewer:
         )
         with st.container(gap="xxsmall", key="additions"):
             if query := (query or "").strip():
-                matches = self._matches(query)
+                matches = find_labels_to_add(self.recommender, query)
                 caption("Matches:" if len(matches) else f"Nothing in MeSH matches “{query}”.")
                 for row in matches.itertuples():
-                    self._offer(label_key(row), label_link(row), listed.get(label_key(row)))
-            elif len(runners_up):
+                    self._offer(str(row.key), label_link(row), listed.get(str(row.key)))
+            elif len(self.reviewed.suggested):
                 caption("The next likeliest:")
-                for row in runners_up.itertuples():
-                    self._offer(label_key(row), self._described(row), None)
+                for row in self.reviewed.suggested.itertuples():
+                    self._offer(str(row.key), self._described(row), None)
 
     def _rows(self, table: pd.DataFrame) -> None:
         for row in table.itertuples():
-            key, decision = label_key(row), Decision(str(row.decision))
+            key, decision = str(row.key), Decision(str(row.decision))
             with _line(f"{decision}-{key}"):
                 write(self._described(row))
                 if decision == Decision.ADDED:
@@ -119,24 +107,18 @@ class Reviewer:
 
     def _described(self, row: Any) -> Markup:
         added = "added" if getattr(row, "decision", None) == Decision.ADDED else ""
-        score = joined([added, "" if pd.isna(row.score) else self.score_format.format(row.score)])
+        pattern = "{:.0%}" if self.recommender.method == DEFAULT_METHOD else "{:.3f}"
+        score = joined([added, "" if pd.isna(row.score) else pattern.format(row.score)])
         return Markup('<div class="tc-pick"><span>{}</span><span class="tc-quiet">{}</span></div>{}').format(
             label_link(row), score, self.evidence.of(row)
         )
 
-    def _matches(self, query: str) -> pd.DataFrame:
-        if self.space.kind == Labels.CLASSES:
-            return self.space.table[self.space.table["name"].str.contains(query, False, regex=False)][
-                :_MATCHES
-            ]
-        found = heading_search(self.view.corpus, self.view.mesh).find(query, limit=_MATCHES)
-        return pd.DataFrame([(match.ui, match.name) for match in found], columns=["ui", "name"])
-
-    def _with_reasons(self, table: pd.DataFrame) -> pd.DataFrame:
-        shown = table.drop(columns=["spans", "seen"]).assign(papers=table["papers"].map(len))
-        return shown.rename(
-            columns={"papers": "similar papers", "words": "topic words", "cues": "telling words"}
-        )
+    def _meaning_of_scores(self) -> Markup:
+        meaning = "The scores of all candidates add up to 1, so each is small: compare them with each other."
+        if self.recommender.method == DEFAULT_METHOD:
+            chance = "The figure is the chance that this corpus's indexers would assign it."
+            meaning = " ".join(self.recommender.limits) or chance
+        return joined([meaning, link("How far can these be trusted?", "evaluation")], " ")
 
 
 def _line(key: str) -> Any:

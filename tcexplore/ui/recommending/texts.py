@@ -1,28 +1,21 @@
 """Getting the texts to recommend for: pasted, uploaded, looked up by PMID, or one of the examples."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
-from itertools import chain, islice
 from textwrap import shorten
 
 import streamlit as st
 from markupsafe import Markup
 
-from tcexplore.base.errors import InputError, TcexploreError
-from tcexplore.corpus.record import Record
-from tcexplore.corpus.sample import recent_examples
-from tcexplore.recommend.decisions import Decision
-from tcexplore.recommend.inputs import Submission, read_pasted, read_submissions
+from tcexplore.base.errors import NotFoundError, TcexploreError
 from tcexplore.ui import session
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import joined, notice, section
-from tcexplore.ui.recommending.own_reviews import OwnReview, find_own_review, start_own_review
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.pubmed.pmids import with_texts
-from tcexplore.workspace.reviewing.reviews import DELETED, Decisions
+from tcexplore.workspace.reviewing import reviews
+from tcexplore.workspace.reviewing.reviews import Review
+from tcexplore.workspace.reviewing.summary import Decision, Decisions, Submission
 
-MAX_RECORDS = 20_000
 _PROBLEM = "input-problem"
 
 
@@ -31,23 +24,25 @@ class Texts:
     """What the URL points to. An example or a paper of the corpus gets its `review` at the first decision."""
 
     submissions: list[Submission]
-    review: OwnReview | None = None
+    review: Review | None = None
 
     def decisions(self) -> Decisions:
         return self.review.decisions() if self.review else {}
 
     def decide(self, position: int, changes: Mapping[str, Decision], overrule: bool) -> None:
         """For a widget's callback."""
-        _explaining(lambda: self._started_review().decide(position, changes, overrule=overrule))
+        _explaining(lambda: (self.review or self._started()).decide(position, changes, overrule=overrule))
 
-    def _started_review(self) -> OwnReview:
-        """A quick second click comes before the page has drawn the review that the first one started."""
-        return self.review or find_own_review(st.query_params.get("text", "")) or _keep(self.submissions)
+    def _started(self) -> Review:
+        # A quick second click comes before the page has drawn the review that the first one started.
+        if token := st.query_params.get("text"):
+            return reviews.find_review(session.workspace(), token)
+        return _go_to(reviews.start_review(session.workspace(), self.submissions))
 
 
-@cache
-def examples() -> dict[str, Record]:
-    return {record.pmid: record for record in recent_examples(5)}
+def visited() -> set[str]:
+    """The tokens of the reviews that were opened in this tab."""
+    return st.session_state.setdefault("visited-reviews", set())
 
 
 def input_form(view: OpenModel) -> Texts | None:
@@ -74,20 +69,22 @@ def input_form(view: OpenModel) -> Texts | None:
 
 
 def _chosen_texts(view: OpenModel) -> Texts | None:
-    if example := examples().get(st.query_params.get("example", "")):
-        return Texts([Submission(example.pmid, example)])
-    if paper := st.query_params.get("paper"):
-        return Texts([Submission(paper, view.corpus.record(view.corpus.find(paper)))])
-    if not (token := st.query_params.get("text")):
-        return None
-    try:
-        if review := find_own_review(token):
+    if token := st.query_params.get("text"):
+        try:
+            review = reviews.find_review(view.workspace, token)
             review.decisions()
+            visited().add(token)
             return Texts(review.submissions, review)
-    except TcexploreError as error:
-        notice(f"{error} Give the text again.", "error")
-        return None
-    notice(DELETED, "warning")
+        except NotFoundError as error:
+            notice(str(error), "warning")
+        except TcexploreError as error:
+            notice(f"{error} Give the text again.", "error")
+    elif pmid := st.query_params.get("example"):
+        if example := reviews.examples().get(pmid):
+            return Texts([example])
+        notice(f"There is no example “{pmid}”. Choose one below, or paste that PMID.", "warning")
+    elif paper := st.query_params.get("paper"):
+        return Texts([reviews.paper_as_submission(view, paper)])
     return None
 
 
@@ -99,7 +96,8 @@ def _explaining(act: Callable[[], object]) -> None:
 
 
 def _open_pasted() -> None:
-    _open(read_pasted(st.session_state["pasted"], session.workspace().mesh()))
+    with st.spinner("Reading…"):
+        _go_to(reviews.review_pasted(session.workspace(), st.session_state["pasted"]))
 
 
 def _open_uploaded() -> None:
@@ -107,24 +105,11 @@ def _open_uploaded() -> None:
     uploads, opened = st.session_state["upload"], st.session_state.setdefault("opened-uploads", set())
     if new := [file for file in uploads if file.file_id not in opened]:
         opened.update(file.file_id for file in new)
-        mesh = session.workspace().mesh()
-        files = new[0].name + (f" and {len(new) - 1:,} more" if new[1:] else "")
-        _open(chain.from_iterable(read_submissions(file, mesh, file.name) for file in new), files)
+        with st.spinner("Reading…"):
+            _go_to(reviews.review_uploads(session.workspace(), new))
 
 
-def _open(read: Iterable[Submission], files: str = "") -> None:
-    submissions = list(islice(read, MAX_RECORDS + 1))
-    if len(submissions) > MAX_RECORDS:
-        raise InputError(f"That is over {MAX_RECORDS:,} records. Split them, or use “tcexplore recommend”.")
-    with st.spinner("Looking up the PMIDs…"):
-        submissions = list(with_texts(session.workspace(), submissions))
-    if all(each.problem for each in submissions):
-        raise InputError(submissions[0].problem)
-    _keep(submissions, files)
-
-
-def _keep(submissions: list[Submission], files: str = "") -> OwnReview:
-    review = start_own_review(submissions, files)
+def _go_to(review: Review) -> Review:
     for parameter in ("example", "paper", "record", "page"):
         st.query_params.pop(parameter, None)
     st.query_params["text"] = review.token
@@ -133,11 +118,8 @@ def _keep(submissions: list[Submission], files: str = "") -> OwnReview:
 
 def _example_links() -> None:
     items = (
-        Markup("<li>{}</li>").format(link(shorten(record.title, 140), "recommend", example=pmid))
-        for pmid, record in examples().items()
+        Markup("<li>{}</li>").format(link(shorten(example.record.title, 140), "recommend", example=pmid))
+        for pmid, example in reviews.examples().items()
     )
-    section(
-        "Or try a real abstract",
-        "From PubMed.",
-        Markup('<ul class="tc-paths">{}</ul>').format(joined(items, "")),
-    )
+    listed = Markup('<ul class="tc-paths">{}</ul>').format(joined(items, ""))
+    section("Or try a real abstract", "From PubMed.", listed)

@@ -1,51 +1,86 @@
-"""A model's recommender applied to a whole corpus: to index its papers, or to audit their indexing."""
+"""Indexing a corpus: a copy in which the papers that no indexer has seen have predicted headings."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
-
-import pandas as pd
 
 from tcexplore.base.errors import SettingsError
 from tcexplore.base.progress import Progress, Step, no_progress
 from tcexplore.corpus.record import PREDICTED, Heading, Record
-from tcexplore.corpus.renaming import with_current_names
 from tcexplore.corpus.stored import Corpus
-from tcexplore.explore.trained import TrainedModel
+from tcexplore.model.settings import TrainingSettings, topics_for
 from tcexplore.recommend.answers import Recommendation
-from tcexplore.recommend.audit import audit
 from tcexplore.recommend.examples import BATCH_SIZE
 from tcexplore.recommend.inputs import Submission
-from tcexplore.recommend.predicted import indexed_papers, predicted_papers
-from tcexplore.storage import kinds
-from tcexplore.storage.derived import Derived
-from tcexplore.storage.files import DamagedError, now
-from tcexplore.storage.shelf import Entry
+from tcexplore.recommend.predicted import indexed_papers
+from tcexplore.storage.files import now
+from tcexplore.storage.shelf import MAX_NAME_LENGTH
+from tcexplore.workspace.corpora.leases import leased
 from tcexplore.workspace.corpora.opening import (
     check_new_corpus_name,
     corpus_counts,
-    mesh_of,
     open_corpus,
     store_corpus,
 )
-from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.recommending.ensembles import find_ensemble
+from tcexplore.workspace.home import Entry, VersionId, Workspace
+from tcexplore.workspace.jobs.control import Job, start_job
+from tcexplore.workspace.jobs.requests import Request
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.recommending.learning import start_recommender_training
 from tcexplore.workspace.recommending.recommender import Recommender
+from tcexplore.workspace.training.models import train_model
 
 if TYPE_CHECKING:
     from tcexplore.cluster.work import Cluster
 
-_AUDIT = "audit.parquet"
+
+@dataclass(frozen=True)
+class Indexed:
+    """The copy, and how many of its papers have any headings and predicted ones."""
+
+    corpus: VersionId
+    records: int
+    with_mesh: int
+    predicted: int
 
 
-def check_indexing(workspace: Workspace, source: Entry, name: str) -> str:
-    """The tidied name for the new corpus, or an error before any work starts."""
-    counts = corpus_counts(source)
-    if indexed_papers(counts) == counts["records"]:
-        raise SettingsError(f"Every paper of “{source.name}” is indexed already. Audit its indexing instead.")
-    return check_new_corpus_name(workspace, name)
+@dataclass(frozen=True)
+class IndexCorpus(Request[tuple[Indexed, VersionId]]):
+    """Gives the copy, and a model of it by which it can be explored."""
+
+    model: VersionId
+    corpus: VersionId
+    name: str
+
+    def title(self, workspace: Workspace) -> str:
+        return f"Predicting headings for “{workspace.corpora.get(self.corpus).name}”"
+
+    def run(self, workspace: Workspace, progress: Progress) -> tuple[Indexed, VersionId]:
+        model, source = workspace.models.get(self.model), workspace.corpora.get(self.corpus)
+        indexed = index_corpus(workspace, model, source, self.name, progress)
+        copy = workspace.corpora.get(indexed.corpus)
+        abstracts, name = corpus_counts(copy)["with_abstract"], workspace.models.unused_name(copy.name)
+        settings, titles_only = (
+            TrainingSettings(topics=topics_for(abstracts)),
+            2 * abstracts < indexed.records,
+        )
+        made = train_model(workspace, copy.id, name, settings, include_titles=titles_only, progress=progress)
+        start_recommender_training(workspace, made)
+        return indexed, made.version_id
+
+
+def unindexed_papers(corpus: Entry) -> int:
+    counts = corpus_counts(corpus)
+    return counts["records"] - indexed_papers(counts)
+
+
+def name_for_copy(corpus: Entry) -> str:
+    return f"{corpus.name[: MAX_NAME_LENGTH - 12]} (predicted)"
+
+
+def start_indexing(model: OpenModel, corpus: Entry, name: str) -> Job[tuple[Indexed, VersionId]]:
+    name = _checked_name(model.workspace, corpus, name)
+    return start_job(model.workspace, IndexCorpus(model.entry.version_id, corpus.version_id, name))
 
 
 def index_corpus(
@@ -55,14 +90,25 @@ def index_corpus(
     name: str,
     progress: Progress = no_progress,
     cluster: "Cluster | None" = None,
-) -> Entry:
-    """A copy of `source` in which papers with no indexer's headings have predicted ones, marked as such."""
-    name, corpus = check_indexing(workspace, source, name), open_corpus(source)
+) -> Indexed:
+    name, corpus = _checked_name(workspace, source, name), open_corpus(source)
     unindexed = (Submission(paper.pmid, paper) for paper in corpus if _is_unindexed(paper))
-    answers = Recommender(workspace, model, progress=progress).for_submissions(unindexed, cluster=cluster)
     step = {"kind": "prediction", "date": now()[:10], "model": model.name}
     details = {"sources": [*corpus.manifest.get("sources", []), step]}
-    return store_corpus(workspace, name, _with_predictions(corpus, answers, progress), details)
+    recommender = Recommender(workspace, model, progress=progress)
+    work = f"the indexing of “{source.name}”"
+    with leased(workspace, model, work), leased(workspace, source, work):
+        answers = recommender.on_cluster(cluster, unindexed)
+        copy = store_corpus(workspace, name, _with_predictions(corpus, answers, progress), details)
+    counts = corpus_counts(copy)
+    return Indexed(copy.version_id, counts["records"], counts["with_mesh"], counts["predicted"])
+
+
+def _checked_name(workspace: Workspace, source: Entry, name: str) -> str:
+    """The tidied name for the copy, or an error before any work starts."""
+    if not unindexed_papers(source):
+        raise SettingsError(f"Every paper of “{source.name}” is indexed already. Audit its indexing instead.")
+    return check_new_corpus_name(workspace, name)
 
 
 def _is_unindexed(paper: Record) -> bool:
@@ -80,32 +126,3 @@ def _with_predictions(
                 paper, headings=tuple(map(Heading, found["ui"], found["name"])), indexing_method=PREDICTED
             )
         yield paper
-
-
-def stored_audit(model: TrainedModel, corpus: Entry) -> pd.DataFrame | None:
-    """The table of `audit`; None if there is none yet, it is damaged, or MeSH now mends other headings."""
-    folder = audit_folder(model, corpus)
-    with suppress(DamagedError):
-        if kinds.AUDIT.verified(folder).get("mends", "") == open_corpus(corpus).renaming.digest:
-            return with_current_names(pd.read_parquet(folder / _AUDIT), mesh_of(corpus))
-    return None
-
-
-def find_audit(
-    workspace: Workspace, model: TrainedModel, corpus: Entry, progress: Progress = no_progress
-) -> pd.DataFrame:
-    if (table := stored_audit(model, corpus)) is None:
-        ensemble = find_ensemble(model, progress=progress)
-        papers = open_corpus(corpus)
-        table = audit(ensemble, model.corpus, papers, progress)
-        name = audit_folder(model, corpus).relative_to(model.folder).as_posix()
-        with Derived(kinds.AUDIT, model.folder, name).draft() as draft:
-            table.to_parquet(draft / _AUDIT)
-            kinds.AUDIT.seal(draft, {"mends": papers.renaming.digest})
-    return table
-
-
-def audit_folder(model: TrainedModel, corpus: Entry) -> Path:
-    """Named for the corpus's content and marks, so that no other version or namesake gets its rows."""
-    counts = kinds.CORPUS.manifest(corpus.folder)
-    return model.folder / "audits" / f"{counts['fingerprint'][:32]}-{predicted_papers(counts)}"

@@ -14,6 +14,7 @@ from tcexplore.recommend.registry import DEFAULT_METHOD, Labels
 from tcexplore.recommend.scorer import Scorer
 from tcexplore.storage import kinds
 from tcexplore.storage.derived import Derived
+from tcexplore.workspace.corpora.leases import leased
 from tcexplore.workspace.models.opening import OpenModel
 
 
@@ -48,7 +49,11 @@ def find_ensemble(
     if ensemble := stored_ensemble(model, labels):
         return ensemble
     progress(Step("Preparing the recommender"))
-    with model.workspace.models.exclusive(f"{model.entry.id}.{labels}"):
+    workspace, entry = model.workspace, model.entry
+    with (
+        leased(workspace, entry, "the training of its recommender"),
+        workspace.models.exclusive(f"{entry.id}.{labels}"),
+    ):
         if ensemble := stored_ensemble(model, labels):
             return ensemble
         ensemble = cast(Ensemble, fit_scorer(model, model.mesh, DEFAULT_METHOD, labels, progress, threads))

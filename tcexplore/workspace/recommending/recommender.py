@@ -2,61 +2,31 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain, islice, tee
 from pathlib import Path
-from threading import Lock
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from tcexplore.base.progress import Progress, no_progress
-from tcexplore.recommend.answers import Recommendation, recommend_many
-from tcexplore.recommend.cautions import with_cautions
+from tcexplore.recommend.answers import Reason, Recommendation, recommend_many
+from tcexplore.recommend.cautions import caution
 from tcexplore.recommend.examples import BATCH_SIZE
+from tcexplore.recommend.exports import FORMATS, csv_lines
 from tcexplore.recommend.inputs import Submission
 from tcexplore.recommend.prose import as_record
 from tcexplore.recommend.registry import DEFAULT_METHOD, Labels, find_labels, find_method
-from tcexplore.storage.shelf import Entry
-from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.home import Entry, Workspace
+from tcexplore.workspace.models.opening import OpenModel, open_model, shared_model
+from tcexplore.workspace.recommending.choices import Format
 from tcexplore.workspace.recommending.ensembles import find_scorer
+from tcexplore.workspace.recommending.reasons import with_reasons
 
 if TYPE_CHECKING:
     from tcexplore.cluster.work import Cluster
 
-_opening = Lock()
-
-
-@dataclass(frozen=True)
-class _Address:
-    """How a worker finds the recommender, and tells it from one that it opened earlier."""
-
-    root: Path
-    model: Entry
-    checksum: str
-    mesh: str
-    method: str
-    labels: Labels
-
-
-@dataclass(frozen=True)
-class _Answers:
-    """A batch's answers on their way back from a worker. One table travels much quicker than one a text."""
-
-    headings: pd.DataFrame
-    about: list[tuple[int, str, str]]  # each text's number of headings, problem and caution
-
-    @classmethod
-    def pack(cls, answers: list[Recommendation]) -> "_Answers":
-        about = [(len(answer.headings), answer.problem, answer.caution) for answer in answers]
-        return cls(pd.concat([answer.headings for answer in answers]), about)
-
-    def unpack(self, batch: list[Submission]) -> Iterator[Recommendation]:
-        start, nothing = 0, self.headings[:0]
-        for submission, (length, *remarks) in zip(batch, self.about, strict=True):
-            yield Recommendation(submission, self.headings[start : start + length], nothing, *remarks)
-            start += length
+__all__ = ["Reason", "Recommendation", "Recommender"]
 
 
 class Recommender:
@@ -65,52 +35,85 @@ class Recommender:
     def __init__(
         self,
         workspace: Workspace,
-        model: Entry,
+        model: Entry | OpenModel,
         method: str = DEFAULT_METHOD,
         labels: str = Labels.HEADINGS,
         *,
         progress: Progress = no_progress,
     ) -> None:
-        method, kind = find_method(method).name, find_labels(labels)
-        self._model = open_model(workspace, model)
-        self.scorer = find_scorer(self._model, method, kind, progress)
-        self._address = _Address(
-            workspace.root,
-            model,
-            self._model.manifest["checksum"],
-            workspace.mesh().fingerprint,
-            method,
-            kind,
-        )
+        self.method, self.labels = find_method(method).name, find_labels(labels)
+        self.model = model if isinstance(model, OpenModel) else open_model(workspace, model)
+        self.scorer = find_scorer(self.model, self.method, self.labels, progress)
+        self.limits = self.scorer.limits_
 
     def for_text(self, text: str, count: int | None = None) -> Recommendation:
-        """`text` is a title and its abstract. With no `count`, the ensemble chooses one."""
+        """Headings and their reasons for a title and its abstract. With no `count`, the ensemble picks it."""
         record, note = as_record(text)
-        (answer,) = self._answer(count, [Submission("", record, note=note)])
+        (answer,) = self.for_submissions([Submission("", record, note=note)], count, reasons=True)
         return replace(answer, headings=answer.headings.reset_index(drop=True))
 
     def for_submissions(
-        self, submissions: Iterable[Submission], count: int | None = None, *, cluster: "Cluster | None" = None
+        self,
+        submissions: Iterable[Submission],
+        count: int | None = None,
+        *,
+        reasons: bool = False,
+        runners_up: int = 0,
     ) -> Iterator[Recommendation]:
-        """One answer each, in order. They are read and answered a batch at a time."""
-        remaining = iter(submissions)
-        batches = iter(lambda: list(islice(remaining, BATCH_SIZE)), [])
+        """One answer each, in order. They are read and scored a batch at a time, but explained one by one."""
+        for answer in recommend_many(self.scorer, submissions, count, runners_up):
+            if reasons and len(answer.headings):
+                answer = with_reasons(self.model, self.scorer, answer).answer
+            yield replace(answer, caution=caution(self.model, self.scorer, answer))
+
+    def on_cluster(
+        self,
+        cluster: "Cluster | None",
+        submissions: Iterable[Submission],
+        count: int | None = None,
+        *,
+        reasons: bool = False,
+    ) -> Iterator[Recommendation]:
+        """`for_submissions`, on the cluster's workers if there is a cluster."""
         if not cluster:
-            return chain.from_iterable(self._answer(count, batch) for batch in batches)
-        sent, kept = tee(batches)
-        answered = cluster.map(partial(_answer_on_worker, self._address, count), sent)
+            return self.for_submissions(submissions, count, reasons=reasons)
+        remaining = iter(submissions)
+        sent, kept = tee(iter(lambda: list(islice(remaining, BATCH_SIZE)), []))
+        address = (self.model.workspace.root, self.model.entry, self.method, self.labels)
+        answered = cluster.map(partial(_answer_on_worker, *address, count, reasons), sent)
         return chain.from_iterable(map(_Answers.unpack, answered, kept))
 
-    def _answer(self, count: int | None, batch: list[Submission]) -> list[Recommendation]:
-        return list(with_cautions(self._model, self.scorer, recommend_many(self.scorer, batch, count)))
+    def export(self, answers: Iterable[Recommendation], kind: Format, reasons: bool = False) -> Iterator[str]:
+        """The file's text, a piece at a time. With `reasons`, a CSV file gets a column for them."""
+        write = partial(csv_lines, reasons=reasons) if kind == Format.CSV else FORMATS[kind]
+        return write(answers, self.model.mesh)
 
 
-def _answer_on_worker(address: _Address, count: int | None, batch: list[Submission]) -> _Answers:
-    with _opening:
-        recommender = _opened(address)
-    return _Answers.pack(recommender._answer(count, batch))
+@dataclass(frozen=True)
+class _Answers:
+    """A batch's answers on their way back from a worker. One table travels much quicker than one a text."""
+
+    headings: pd.DataFrame
+    about: list[tuple[int, str, str, dict[str, list[Reason]]]]  # each text's count, and its other fields
+
+    def unpack(self, batch: list[Submission]) -> Iterator[Recommendation]:
+        start, nothing = 0, self.headings[:0]
+        for submission, about in zip(batch, self.about, strict=True):
+            yield Recommendation(submission, self.headings[start : start + about[0]], nothing, *about[1:])
+            start += about[0]
 
 
-@lru_cache(maxsize=1)
-def _opened(address: _Address) -> Recommender:
-    return Recommender(Workspace(address.root), address.model, address.method, address.labels)
+def _answer_on_worker(
+    root: Path,
+    model: Entry,
+    method: str,
+    labels: Labels,
+    count: int | None,
+    reasons: bool,
+    batch: list[Submission],
+) -> _Answers:
+    workspace = Workspace(root)
+    recommender = Recommender(workspace, shared_model(workspace, model), method, labels)
+    answers = list(recommender.for_submissions(batch, count, reasons=reasons))
+    about = [(len(answer.headings), answer.problem, answer.caution, answer.reasons) for answer in answers]
+    return _Answers(pd.concat([answer.headings for answer in answers]), about)

@@ -1,170 +1,86 @@
-"""Texts that users gave for recommendation, with their decisions. They stay until the user deletes them.
+"""A review is the texts that a user gave at one time, with the decisions on their headings.
 
-    reviews/TOKEN/texts.parquet     never changes; the review exists as long as this file does
-    reviews/TOKEN/decisions.json    the decision on each label of each text
-
-The token is random, and is all of a review that enters a URL.
+A read-only workspace neither shows its own reviews nor stores any: its visitors' are held in memory.
 """
 
-import re
-import secrets
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import chain, islice
+from typing import BinaryIO
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from tcexplore.base.busy_files import remove_folder
-from tcexplore.base.errors import StorageError
-from tcexplore.corpus.schema import SCHEMA, to_records, to_table
-from tcexplore.recommend.decisions import Decision, revised
-from tcexplore.recommend.inputs import Submission
-from tcexplore.storage import kinds
-from tcexplore.storage.files import (
-    DamagedError,
-    now,
-    remove_untouched,
-    replacing,
-    writing,
+from tcexplore.base.errors import InputError, NotFoundError
+from tcexplore.corpus.sample import recent_examples
+from tcexplore.recommend.inputs import Submission, read_pasted, read_submissions
+from tcexplore.storage.shelf import Shelf
+from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.pubmed.pmids import with_texts
+from tcexplore.workspace.reviewing.stored_reviews import (
+    StoredReview,
+    find_stored_review,
+    store_review,
+    stored_reviews,
 )
+from tcexplore.workspace.reviewing.summary import DELETED
+from tcexplore.workspace.reviewing.visitor_reviews import VisitorReview, find_visitor_review, hold_review
 
-# For each position in a review's texts, the decision on each label by its `label_key`.
-Decisions = dict[int, dict[str, Decision]]
+Review = StoredReview | VisitorReview
 
-DELETED = "That review is no longer here. Give its text again."
-
-_TOKEN = re.compile(r"[0-9a-f]{32}")
-_TEXTS, _DECISIONS = "texts.parquet", "decisions.json"
-_FIELDS = ("id", "problem", "note")
-_LONGEST_TITLE = 140
-_changing = threading.Lock()
+MAX_RECORDS = 20_000
 
 
-@dataclass(frozen=True)
-class Summary:
-    """What a review is known by: its first title, and the names of the `files` that it came from, if any."""
-
-    title: str
-    files: str
-    texts: int
-    started: datetime
+def start_review(workspace: Workspace, submissions: Sequence[Submission], files: str = "") -> Review:
+    if workspace.read_only:
+        return hold_review(submissions, files)
+    return store_review(_shelf(workspace), submissions, files)
 
 
-@dataclass(frozen=True)
-class Review:
-    folder: Path
-
-    @property
-    def token(self) -> str:
-        return self.folder.name
-
-    @property
-    def submissions(self) -> list[Submission]:
-        return _submissions(self.folder / _TEXTS)
-
-    @property
-    def summary(self) -> Summary:
-        return _summary(self.folder / _TEXTS)
-
-    def decisions(self) -> Decisions:
-        stored = kinds.DECISIONS.read_note(self.folder / _DECISIONS)
-        return {text: {key: Decision(one) for key, one in made.items()} for text, made in stored.items()}
-
-    def decide(self, position: int, changes: Mapping[str, Decision], *, overrule: bool = True) -> None:
-        """Store the decisions on one text, as `revised` gives them."""
-        with _changing:
-            if not (self.folder / _TEXTS).exists():
-                raise StorageError(DELETED)
-            decisions = self.decisions()
-            decisions[position] = revised(decisions.get(position, {}), changes, overrule)
-            kinds.DECISIONS.write_note(self.folder / _DECISIONS, decisions)
-
-    def delete(self) -> None:
-        with _changing, writing(self.folder):
-            (self.folder / _TEXTS).unlink(missing_ok=True)
-            remove_folder(self.folder)
-        _submissions.cache_clear()
-        _summary.cache_clear()
+def review_pasted(workspace: Workspace, text: str) -> Review:
+    return _review_read(workspace, read_pasted(text, workspace.mesh()), "")
 
 
-def new_token() -> str:
-    return secrets.token_hex(16)
+def review_uploads(workspace: Workspace, files: Sequence[BinaryIO]) -> Review:
+    read = chain.from_iterable(read_submissions(file, workspace.mesh(), file.name) for file in files)
+    more = f" and {len(files) - 1:,} more" if files[1:] else ""
+    return _review_read(workspace, read, files[0].name + more)
 
 
-def first_title(submissions: Sequence[Submission]) -> str:
-    """The title of the first that has any text, else the start of its abstract."""
-    text = next(filter(None, (each.record.title or each.record.abstract for each in submissions)), "")
-    line = " ".join(text.split()) or "(no text)"
-    return line if len(line) <= _LONGEST_TITLE else f"{line[:_LONGEST_TITLE].rsplit(' ', 1)[0]}…"
+def find_review(workspace: Workspace, token: str) -> Review:
+    found = (
+        find_visitor_review(token) if workspace.read_only else find_stored_review(_shelf(workspace), token)
+    )
+    if found is None:
+        raise NotFoundError(DELETED)
+    return found
 
 
-def start_review(shelf: Path, submissions: Sequence[Submission], files: str = "") -> Review:
-    # What a kill left of a review that was being started or deleted.
-    remove_untouched((folder for folder in _folders(shelf) if not (folder / _TEXTS).exists()), days=1)
-    table = to_table([each.record for each in submissions])
-    for name in _FIELDS:
-        table = table.append_column(
-            name, pa.array([getattr(each, name) for each in submissions], pa.string())
-        )
-    about = {"title": first_title(submissions), "files": files, "started": now()}
-    folder = shelf / new_token()
-    kinds.DECISIONS.write_note(folder / _DECISIONS, {})
-    with replacing(folder / _TEXTS) as draft:
-        pq.write_table(table.replace_schema_metadata(about), draft)
-    return Review(folder)
+def list_reviews(workspace: Workspace, visited: Iterable[str] = ()) -> Sequence[Review]:
+    """The newest first. A visitor has only those whose tokens are in `visited`."""
+    if workspace.read_only:
+        found = filter(None, map(find_visitor_review, visited))
+        return sorted(found, key=lambda review: review.summary.started, reverse=True)
+    return stored_reviews(_shelf(workspace))
 
 
-def find_review(shelf: Path, token: str) -> Review | None:
-    return Review(shelf / token) if _TOKEN.fullmatch(token) and (shelf / token / _TEXTS).exists() else None
+@cache
+def examples() -> dict[str, Submission]:
+    """Some real abstracts to try, by PMID."""
+    return {record.pmid: Submission(record.pmid, record) for record in recent_examples(5)}
 
 
-def list_reviews(shelf: Path) -> list[Review]:
-    """The newest first, and last those that cannot be read."""
-
-    def age(review: Review) -> tuple[float, str]:
-        with suppress(StorageError):
-            return -review.summary.started.timestamp(), review.token
-        return 0, review.token
-
-    return sorted(filter(None, (find_review(shelf, folder.name) for folder in _folders(shelf))), key=age)
+def paper_as_submission(model: OpenModel, paper: str) -> Submission:
+    return Submission(paper, model.corpus.record(model.corpus.find(paper)))
 
 
-def _folders(shelf: Path) -> Iterator[Path]:
-    return (folder for folder in shelf.glob("*/") if _TOKEN.fullmatch(folder.name))
+def _review_read(workspace: Workspace, read: Iterable[Submission], files: str) -> Review:
+    submissions = list(islice(read, MAX_RECORDS + 1))
+    if len(submissions) > MAX_RECORDS:
+        raise InputError(f"That is over {MAX_RECORDS:,} records. Split them, or use “tcexplore recommend”.")
+    submissions = list(with_texts(workspace, submissions))
+    if all(each.problem for each in submissions):
+        raise InputError(submissions[0].problem)
+    return start_review(workspace, submissions, files)
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[pq.ParquetFile]:
-    try:
-        with pq.ParquetFile(path) as file:
-            yield file
-    except (OSError, pa.ArrowException) as error:
-        raise DamagedError(path, "cannot be read") from error
-
-
-def _to_submissions(table: pa.Table | pa.RecordBatch) -> list[Submission]:
-    rows = zip(to_records(table.select(SCHEMA.names)), table.select(_FIELDS).to_pylist(), strict=True)
-    return [Submission(record=record, **about) for record, about in rows]
-
-
-@lru_cache(maxsize=4)
-def _submissions(path: Path) -> list[Submission]:
-    with _opened(path) as file:
-        return _to_submissions(file.read())
-
-
-@lru_cache(maxsize=10_000)
-def _summary(path: Path) -> Summary:
-    with _opened(path) as file:
-        about = {key.decode(): text.decode() for key, text in (file.schema_arrow.metadata or {}).items()}
-        texts = file.metadata.num_rows
-        if "started" in about:
-            return Summary(about["title"], about["files"], texts, datetime.fromisoformat(about["started"]))
-        # The first release stored the texts alone.
-        title = first_title(_to_submissions(next(file.iter_batches(batch_size=100))))
-        return Summary(title, "", texts, datetime.fromtimestamp(path.stat().st_mtime, UTC))
+def _shelf(workspace: Workspace) -> Shelf:
+    return workspace.shelf("reviews", "review")

@@ -1,5 +1,6 @@
 """Reviews on a read-only dashboard. They are never written down, so they end with it, however it ends."""
 
+import secrets
 import threading
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
@@ -7,7 +8,7 @@ from datetime import UTC, datetime
 from tcexplore.base.errors import StorageError
 from tcexplore.recommend.decisions import Decision, revised
 from tcexplore.recommend.inputs import Submission
-from tcexplore.workspace.reviewing.reviews import DELETED, Decisions, Summary, first_title, new_token
+from tcexplore.workspace.reviewing.summary import DELETED, Decisions, summarise
 
 # About 150,000 abstracts. Beyond that, the reviews that were opened longest ago make room.
 MAX_CHARACTERS = 250_000_000
@@ -18,12 +19,12 @@ _changing = threading.Lock()
 
 
 class VisitorReview:
-    """Works as a stored `Review` does. Only its token leads to it: there is no list of them all."""
+    """Works as a `StoredReview` does. Only its token leads to it: there is no list of them all."""
 
     def __init__(self, submissions: Sequence[Submission], files: str) -> None:
-        self.token = new_token()
+        self.token = secrets.token_hex(16)
         self.submissions = list(submissions)
-        self.summary = Summary(first_title(submissions), files, len(submissions), datetime.now(UTC))
+        self.summary = summarise(submissions, files, datetime.now(UTC))
         self.size = sum(len(each.record.text) + _RECORD_OVERHEAD for each in submissions)
         self._decisions: Decisions = {}
 
@@ -42,7 +43,7 @@ class VisitorReview:
             _held.pop(self.token, None)
 
 
-def start_visitor_review(submissions: Sequence[Submission], files: str = "") -> VisitorReview:
+def hold_review(submissions: Sequence[Submission], files: str = "") -> VisitorReview:
     review = VisitorReview(submissions, files)
     with _changing:
         size = review.size + sum(other.size for other in _held.values())

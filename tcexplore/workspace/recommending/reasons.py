@@ -1,0 +1,65 @@
+"""Why each heading is recommended: the one account that the page, the command and Python give."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tcexplore.recommend.answers import Reason, Recommendation
+from tcexplore.recommend.decisions import label_key
+from tcexplore.recommend.reasons import explain
+from tcexplore.recommend.scorer import Scorer
+from tcexplore.recommend.topic_concept import TopicConcept
+from tcexplore.workspace.models.opening import OpenModel
+from tcexplore.workspace.topics.listing import topic_labels
+
+
+@dataclass(frozen=True)
+class Explained:
+    """`mixture` is the text's p(t|d). `similar` cites the nearest training papers, with `row` and `score`."""
+
+    answer: Recommendation
+    mixture: np.ndarray
+    similar: pd.DataFrame
+
+
+def with_reasons(model: OpenModel, scorer: Scorer, answer: Recommendation) -> Explained:
+    """The answer with at least one reason for each of its headings and runners-up."""
+    labels = pd.concat([table for table in (answer.headings, answer.runners_up) if len(table)])
+    found = explain(scorer, answer.submission.record.text, labels)
+    rows = found.similar["row"].astype(int).tolist()
+    similar = model.corpus.citations(rows).assign(row=rows, score=found.similar["cosine"].to_numpy())
+    papers = dict(zip(rows, similar["paper"], strict=True))
+    # Topics that a method learned for itself are not the ones that users know by number.
+    has_own_topics = isinstance(scorer, TopicConcept) and scorer.estimator_ is not model.estimator
+    topics = {} if has_own_topics else topic_labels(model)
+    reasons = {
+        label_key(row): list(_reasons(row, papers, topics)) or [_frequency(model, row)]
+        for row in found.headings.itertuples()
+    }
+    return Explained(replace(answer, reasons=reasons), found.mixture, similar)
+
+
+def _reasons(row: Any, papers: Mapping[int, str], topics: Mapping[int, str]) -> Iterator[Reason]:
+    if row.phrases:
+        quoted = ", ".join(f"“{' '.join(phrase.split())}”" for phrase in row.phrases)
+        yield Reason("phrases", f"The text says {quoted}.", row.phrases, spans=row.spans)
+    if words := row.cues or ([] if row.topic in topics else row.words):
+        yield Reason("words", f"Telling words: {', '.join(words)}.", words)
+    if row.papers:
+        text = f"It is on {len(row.papers)} of {len(papers)} similar papers."
+        yield Reason("papers", text, papers=[papers[one] for one in row.papers])
+    if row.topic in topics:
+        because = f", as do {', '.join(row.words)}" if row.words else ""
+        text = f"It goes with topic {row.topic} ({topics[row.topic]}){because}."
+        yield Reason("topic", text, row.words, topic=row.topic)
+    if not row.seen:
+        yield Reason("corpus", "No paper of this corpus has it.")
+
+
+def _frequency(model: OpenModel, row: Any) -> Reason:
+    count = model.corpus.headings["papers"].get(label_key(row))
+    common = f" It is on {count:,} of the corpus's {len(model.corpus):,} papers." if count else ""
+    return Reason("corpus", f"Little in this text points to it.{common}")
