@@ -14,8 +14,8 @@ if workspace.read_only:
     notice("This dashboard is read-only. It can count the papers of a search, but cannot fetch them.")
 query, top = "", st.container()
 with top, errors_as_notices():
-    if corpus_id := st.query_params.get("complete"):
-        completion_offer(workspace, corpus_id)
+    if corpus := st.query_params.get("complete"):
+        completion_offer(workspace, corpus)
     else:
         query = search_box()
 with st.container():

@@ -29,21 +29,21 @@ def fetch(
     NCBI_API_KEY and NCBI_EMAIL are sent if they are set. NCBI's disclaimer and copyright notice apply:
     https://www.ncbi.nlm.nih.gov/home/about/policies/
     """
-    from tcexplore.corpus.ncbi.client import LARGE_FETCH, LARGE_FETCH_ADVICE
     from tcexplore.workspace.home import Workspace
+    from tcexplore.workspace.importing.storing import destination
+    from tcexplore.workspace.pubmed.counting import LARGE_FETCH, LARGE_FETCH_ADVICE, count_search
     from tcexplore.workspace.pubmed.fetching import fetch_search
-    from tcexplore.workspace.pubmed.identity import open_pubmed
 
     workspace = Workspace()
-    with open_pubmed(workspace) as pubmed:
-        hits = pubmed.search(query)
+    into = destination(workspace, corpus)
+    hits = count_search(workspace, query, patient=True)
     note(f"PubMed finds {hits.count:,} for: {hits.translation or query}")
     for warning in hits.warnings:
         note(warning)
     if min(hits.count, limit or hits.count) > LARGE_FETCH:
         note(LARGE_FETCH_ADVICE)
     with shown_progress() as progress:
-        account = fetch_search(workspace, corpus, query, limit=limit, hits=hits, progress=progress)
+        account = fetch_search(workspace, into, query, limit=limit, hits=hits, progress=progress)
     print_account(account, as_json)
 
 

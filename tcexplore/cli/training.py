@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,11 +19,10 @@ from tcexplore.cli.terminal import (
     print_json,
     shown_progress,
 )
-from tcexplore.model.settings import PRESETS, TrainingSettings
+from tcexplore.workspace.training.settings import PRESETS, TrainingSettings
 
 if TYPE_CHECKING:
-    from tcexplore.storage.shelf import Entry
-    from tcexplore.workspace.home import Workspace
+    from tcexplore.workspace.home import Entry, Workspace
 
 commands = typer.Typer()
 _DEFAULTS = TrainingSettings()
@@ -76,9 +76,11 @@ def train(
     )
 
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.training.models import train_model
+    from tcexplore.workspace.training.models import restart_notice, train_model
 
     workspace = Workspace()
+    if afresh := restart_notice(workspace, corpus, model):
+        note(afresh)
     with clustered(scheduler) as cluster, _resumable() as progress:
         entry = train_model(
             workspace,
@@ -106,7 +108,8 @@ def extend(
 ) -> None:
     """Give a finished model more sweeps. Its topics keep their numbers and names."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.training.models import extend_model, find_model
+    from tcexplore.workspace.training.further import extend_model
+    from tcexplore.workspace.training.models import find_model
 
     workspace = Workspace()
     with clustered(scheduler) as cluster, _resumable() as progress:
@@ -121,7 +124,7 @@ def extend(
 def repair(model: ModelName) -> None:
     """Train a damaged model again as it was, keeping its topic names."""
     from tcexplore.workspace.home import Workspace
-    from tcexplore.workspace.training.models import repair_model
+    from tcexplore.workspace.training.repairing import repair_model
 
     workspace = Workspace()
     with _resumable() as progress:
@@ -157,19 +160,17 @@ def _resumable() -> Iterator[Progress]:
 
 
 def _report(entry: "Entry", as_json: bool) -> None:
-    from tcexplore.storage import kinds
     from tcexplore.workspace.topics.names import list_topic_names
+    from tcexplore.workspace.training.report import training_report
 
-    manifest = kinds.MODEL.manifest(entry.folder)
-    figures = manifest["training"]
+    made = training_report(entry)
     if as_json:
-        print_json(figures | {"topic_names": list_topic_names(entry)})
+        print_json(asdict(made) | {"topic_names": list_topic_names(entry)})
     else:
         typer.echo(
-            f"Trained “{entry.name}”: {manifest['settings']['topics']:,} topics from "
-            f"{figures['documents']:,} papers ({figures['tokens']:,} words), {figures['sweeps']:,} sweeps in "
-            f"{figures['sampling_seconds']:.1f} s, log-likelihood "
-            f"{figures['log_likelihood_per_token']:.3f} per word."
+            f"Trained “{entry.name}”: {made.topics:,} topics from {made.documents:,} papers ({made.tokens:,} "
+            f"words), {made.sweeps:,} sweeps in {made.sampling_seconds:.1f} s, log-likelihood "
+            f"{made.log_likelihood_per_token:.3f} per word."
         )
         if carried := list_topic_names(entry)["carried"]:
             listed = ", ".join(f"“{one['name']}” (topic {one['topic']})" for one in carried)
@@ -178,11 +179,10 @@ def _report(entry: "Entry", as_json: bool) -> None:
 
 
 def _note_what_was_left(entry: "Entry") -> None:
-    from tcexplore.model.too_long import describe_too_long, left_out_by
-    from tcexplore.storage import kinds
     from tcexplore.workspace.topics.names import unmatched_names
+    from tcexplore.workspace.training.report import training_report
 
-    if left_out := describe_too_long(left_out_by(kinds.MODEL.manifest(entry.folder))):
+    if left_out := training_report(entry).left_out:
         note(left_out)
     if names := unmatched_names(entry.folder):
         note("These names found no topic. They are kept on the Topics page, and tried at the next training:")

@@ -1,11 +1,11 @@
 """What stands in for a page whose model is still to be built, or to be repaired."""
 
-from tcexplore.corpus.sample import SAMPLE_SIZE
 from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
-from tcexplore.ui.job_panel import offer_job, show_needed_job
+from tcexplore.ui.job_panel import offer_request, show_needed_job
 from tcexplore.ui.markup import errors_as_notices, notice, paragraph, title
-from tcexplore.workspace.tasks.training import REPAIR
+from tcexplore.workspace.training.repairing import RepairModel
+from tcexplore.workspace.training.sample import SAMPLE_SIZE
 
 
 def show_sample_progress() -> None:
@@ -22,4 +22,4 @@ def show_sample_progress() -> None:
 
 
 def offer_repair(entry: Entry) -> None:
-    offer_job("Repair", REPAIR, f"Repairing “{entry.name}”", {"model": entry.id})
+    offer_request("Repair", RepairModel(entry.version_id))

@@ -8,10 +8,9 @@ from tcexplore.base.errors import NotFoundError
 from tcexplore.storage.manifests import sealed_at
 from tcexplore.storage.shelf import SAMPLE, Entry
 from tcexplore.workspace.home import READ_ONLY_VARIABLE, Workspace
-from tcexplore.workspace.jobs.control import Job
+from tcexplore.workspace.jobs.control import Job, needed_job
 from tcexplore.workspace.models.opening import OpenModel, shared_model
-from tcexplore.workspace.tasks.training import BUILD_SAMPLE
-from tcexplore.workspace.untyped_jobs import needed_job
+from tcexplore.workspace.training.sample import BuildSample
 
 
 class SampleNotReadyError(NotFoundError):
@@ -48,7 +47,7 @@ def current() -> OpenModel:
 
 
 def sample_job() -> Job:
-    return needed_job(workspace(), BUILD_SAMPLE, "Building the sample", {})
+    return needed_job(workspace(), BuildSample())
 
 
 def stored_at(entry: Entry) -> int:

@@ -101,7 +101,7 @@ def test_predicted_headings_stay_marked_and_are_never_the_truth(workspace, tmp_p
         assert plan_evaluation(corpus, workspace.mesh(), EvaluationSettings(folds=2)).rows.tolist() == list(
             range(40)
         )
-        assert len(find_gaps(corpus).without_headings) == 20
+        assert len(find_gaps(workspace.corpora.find(name)).without_headings) == 20
     assert len(tcexplore("audit", "small", "filled", "--top", 99, "--json").json) == 40
     assert "indexed already" in tcexplore("index", "small", "themes", "--as", "copy").err
 

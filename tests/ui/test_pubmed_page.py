@@ -1,34 +1,21 @@
-import time
-
 import pytest
 
 from support.corpora import HOSTILE, themed_records
 from support.pages import PageRun
+from support.trainings import CANCELLED, ended, finished
 from tcexplore.corpus.record import Record
-from tcexplore.storage.files import write_json
 from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.home import READ_ONLY_VARIABLE, Workspace
-from tcexplore.workspace.jobs.control import REQUEST, STATUS
+from tcexplore.workspace.jobs.control import list_jobs
 from tcexplore.workspace.pubmed.identity import saved_identity
-from tcexplore.workspace.tasks.fetching import BASELINE, COMPLETE, SEARCH
+from tcexplore.workspace.pubmed.jobs import CompleteCorpus, FetchBaseline, FetchSearch, start_fetch
+from tcexplore.workspace.training.jobs import list_trainings
+
+SEARCH = FetchSearch("mine", "insulin", 40)
 
 
-@pytest.fixture
-def started(monkeypatch):
-    """The task and arguments of each job that the page starts. None runs."""
-    jobs = []
-    monkeypatch.setattr(
-        "tcexplore.ui.pubmed.jobs.start_job", lambda _, task, __, arguments: jobs.append((task, arguments))
-    )
-    return jobs
-
-
-def ended_job(home, state, corpus="mine"):
-    arguments = {"corpus": corpus, "query": "insulin", "limit": 40}
-    request = {"task": SEARCH, "title": "Fetching", "arguments": arguments, "created": time.time() - 5}
-    write_json(home / "jobs" / "one" / REQUEST, request)
-    write_json(home / "jobs" / "one" / STATUS, {"state": state, "error": "It broke."})
-    return arguments
+def started():
+    return [job.request for job in reversed(list_jobs(Workspace())) if job.status.is_active]
 
 
 def buttons(page):
@@ -40,7 +27,7 @@ def test_nothing_is_sent_until_there_is_a_search_and_the_disclaimer_is_shown(ncb
     assert not ncbi.requests
 
 
-def test_a_search_is_counted_once_and_starts_one_job(ncbi, started):
+def test_a_search_is_counted_once_and_starts_one_job(ncbi):
     ncbi.add(themed_records())
     page = PageRun("pubmed", q="insulin zzzz[tiab]")
     for expected in ("40papers in PubMed", '"insulin"[All Fields]', "did not find “zzzz[tiab]”"):
@@ -48,7 +35,7 @@ def test_a_search_is_counted_once_and_starts_one_job(ncbi, started):
     page.app.number_input[0].set_value(25)
     assert "Only the 25 papers added to PubMed last" in page.run().text
     page.click("Fetch and train")
-    assert started == [(SEARCH, {"corpus": "insulin zzzz", "query": "insulin zzzz[tiab]", "limit": 25})]
+    assert started() == [FetchSearch("insulin zzzz", "insulin zzzz[tiab]", 25)]
     assert len(ncbi.requests) == 1
 
 
@@ -74,27 +61,41 @@ def test_read_only_counts_but_changes_nothing(ncbi, home, monkeypatch):
     assert not home.exists()
 
 
-def test_completion_and_the_broad_corpus_start_their_jobs(started):
-    store_corpus(Workspace(), "My list", [Record("1"), Record("2"), Record(title="x")], {"sources": []})
-    page = PageRun("pubmed", complete="my-list")
+@pytest.mark.parametrize("field", ["id", "name"])
+def test_completion_and_the_broad_corpus_start_their_jobs(field):
+    entry = store_corpus(Workspace(), "My list", [Record("1"), Record("2"), Record(title="x")], {})
+    page = PageRun("pubmed", complete=getattr(entry, field))
     assert "2with no abstract" in page.text
     page.click("Complete and train").click("Download and train")
-    assert started == [(COMPLETE, {"corpus": "My list"}), (BASELINE, {"corpus": "Recent PubMed", "files": 3})]
-    assert "“gone” has been deleted" in PageRun("pubmed", complete="gone").errors
+    assert set(started()) == {CompleteCorpus(entry.version_id), FetchBaseline("Recent PubMed", 3)}
+    assert "no corpus named “gone”" in PageRun("pubmed", complete="gone").errors
 
 
-def test_a_fetch_that_broke_can_be_resumed(home, started):
-    arguments = ended_job(home, "failed")
+def test_a_fetch_that_broke_can_be_resumed():
+    ended(start_fetch(Workspace(), SEARCH), {"state": "failed", "error": "It broke."})
     assert not PageRun("pubmed").click("Resume").errors
-    assert started == [(SEARCH, arguments)]
+    assert started() == [SEARCH]
 
 
-def test_a_job_cancelled_in_training_leads_to_its_papers(home):
-    ended_job(home, "cancelled")
+def test_another_import_does_not_pass_for_a_cancelled_fetch():
+    ended(start_fetch(Workspace(), SEARCH), CANCELLED)
     store_corpus(Workspace(), "mine", themed_records(4), {"sources": []})
     page = PageRun("pubmed")
-    assert page.links("train") == ["Train a model on them"]
-    assert "Resume" not in buttons(page)
+    assert "Cancelled. What was stored before is unchanged." in page.text
+    assert not page.links("train")
+    assert "Resume" in buttons(page)
+
+
+def test_a_job_cancelled_in_training_keeps_its_papers_and_resumes_or_leads_to_them(ncbi):
+    ncbi.add(themed_records())
+    finished(Workspace(), start_fetch(Workspace(), SEARCH))
+    training = ended(*list_trainings(Workspace()), CANCELLED)
+    page = PageRun("pubmed")
+    assert "Stored 40 papers in “mine”" in page.text
+    assert "Training “mine” on “mine”" in page.click("Resume").text
+    assert started() == [training.request]
+    ended(*list_trainings(Workspace()), CANCELLED)
+    assert page.run().click("Delete for good").links("train") == ["Train a model on this corpus"]
 
 
 def test_a_key_is_saved_but_never_shown():

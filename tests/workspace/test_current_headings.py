@@ -19,6 +19,7 @@ from support.descriptors import DESCRIPTORS, INSULIN, descriptor
 from support.evaluations import quick_run
 from support.ncbi import to_xml
 from support.pages import PageRun
+from support.trainings import finished
 from tcexplore.corpus import writer
 from tcexplore.corpus.heading_details import heading_details, store_heading_details
 from tcexplore.corpus.record import Heading, Qualifier, Record
@@ -35,7 +36,10 @@ from tcexplore.workspace.indexing.auditing import audit_corpus
 from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.recommending.ensembles import ensemble_store
 from tcexplore.workspace.sharing.model_file import export_model, import_model
-from tcexplore.workspace.training.models import extend_model, train_model
+from tcexplore.workspace.training.further import extend_model
+from tcexplore.workspace.training.jobs import list_trainings
+from tcexplore.workspace.training.models import train_model
+from tcexplore.workspace.training.starting import start_training
 from tcexplore.workspace.vocabularies.mesh_update import load_mesh, restore_builtin_mesh
 
 PAIN, SEX_CHARACTERISTICS, SEX_DIFFERENCES = "D010149", "D012727", "D000099100"
@@ -267,6 +271,15 @@ def test_a_new_model_pins_the_mends_and_keeps_them_under_an_older_mesh(upgraded)
         model = open_model(upgraded, extend_model(upgraded, upgraded.models.find("new"), 2))
         assert model.headings.loc[DRUG].tolist() == ["Semaglutide", 20]
         assert open_model(upgraded, upgraded.models.find("old")).headings.at[PAIN, "name"] == FORMER
+
+
+def test_a_job_holds_the_mended_version_before_it_trains(upgraded):
+    finished(upgraded, start_training(upgraded, "mine", "new", SETTINGS))
+    (job,), mended = list_trainings(upgraded), upgraded.corpora.find("mine")
+    store_corpus(upgraded, "mine", themed_records(8), {}, new_version=True)
+    model = open_model(upgraded, upgraded.models.get(finished(upgraded, job).result))
+    assert (model.corpus_entry, mended.version) == (mended, 2)
+    assert DRUG in model.headings.index
 
 
 def test_stored_evaluations_and_audits_show_current_names():

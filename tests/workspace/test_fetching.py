@@ -8,18 +8,19 @@ import pytest
 from support.command import tcexplore
 from support.corpora import themed_records
 from support.ncbi import Reply, article_set, real_reply
+from support.trainings import finished
 from tcexplore.base.errors import NotFoundError, SettingsError, StorageError
-from tcexplore.base.progress import no_progress
 from tcexplore.corpus.ncbi import client
 from tcexplore.corpus.ncbi.connection import ATTEMPTS, NetworkError
-from tcexplore.corpus.ncbi.settings import KEY_VARIABLE, Identity
+from tcexplore.corpus.ncbi.settings import KEY_VARIABLE
 from tcexplore.corpus.record import Record
 from tcexplore.model.settings import topics_for
 from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.pubmed.fetching import complete_corpus, fetch_baseline, fetch_search
 from tcexplore.workspace.pubmed.identity import open_pubmed, save_identity
-from tcexplore.workspace.tasks import fetching as tasks
+from tcexplore.workspace.pubmed.jobs import CompleteCorpus, FetchSearch, start_fetch, trainings_after
+from tcexplore.workspace.training.report import training_report
 from tcexplore.workspace.unfinished import resumable_folder
 
 RECORDS = themed_records()
@@ -159,16 +160,34 @@ def test_a_recorded_baseline_file(ncbi, empty):
 
 def test_the_job_trains_under_a_free_name(ncbi, workspace):
     ncbi.add(RECORDS)
-    result = tasks.search(workspace, no_progress, "small", "all[sb]", 160)
-    assert (result["account"]["records"], result["topics"]) == (160, 5)
-    assert workspace.models.by_id(result["model"]).name == "small (2)"
+    job = finished(workspace, start_fetch(workspace, FetchSearch("small", "all[sb]", 160)))
+    model = workspace.models.get(finished(workspace, *trainings_after(workspace, job)).result)
+    assert (job.result.account.records, training_report(model).topics, model.name) == (160, 5, "small (2)")
 
 
 def test_what_was_fetched_outlives_a_failed_training(ncbi, empty):
     ncbi.add([Record(pmid="5", title="Letter")])
-    result = tasks.search(empty, no_progress, "letters", "letter", 1)
-    assert "has an abstract" in result["training_error"]
-    assert len(stored(empty, "letters")) == result["account"]["records"] == 1
+    job = finished(empty, start_fetch(empty, FetchSearch("letters", "letter", 1)))
+    with pytest.raises(SettingsError, match="has an abstract"):
+        finished(empty, *trainings_after(empty, job))
+    assert len(stored(empty, "letters")) == job.result.account.records == 1
+
+
+@pytest.mark.parametrize("asked", [FetchSearch("mine", "insulin", 40), CompleteCorpus("mine")])
+@pytest.mark.parametrize("when", ["before its job runs", "while it fetches"])
+def test_a_corpus_renamed_during_its_update_gets_the_papers(empty, asked, when):
+    entry = store_corpus(empty, "mine", [Record(RECORDS[1].pmid)], {})
+    job = start_fetch(empty, asked)
+
+    def rename(step=None):
+        empty.corpora.rename(empty.corpora.require_id(entry.id), "Renamed")
+
+    if when == "before its job runs":
+        rename()
+    job = finished(empty, job, rename)
+    (corpus,) = empty.corpora.entries()
+    assert (corpus.id, corpus.name, corpus.version) == (entry.id, "Renamed", 2)
+    assert trainings_after(empty, job)[0].request.corpus == corpus.version_id
 
 
 def test_topics_grow_with_the_corpus():
@@ -176,7 +195,7 @@ def test_topics_grow_with_the_corpus():
 
 
 def test_a_saved_key_is_private_and_the_environment_wins(ncbi, empty, monkeypatch):
-    save_identity(empty, Identity("savedkey123"))
+    save_identity(empty, "savedkey123", "")
     fetch_search(empty, "c", "insulin")
     assert {request.form["api_key"] for request in ncbi.requests} == {"savedkey123"}
     [holder] = [path for path in empty.root.rglob("*") if path.is_file() and b"savedkey" in path.read_bytes()]

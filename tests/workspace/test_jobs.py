@@ -1,20 +1,34 @@
-import json
 import os
 import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from tcexplore.base.progress import Step
+from tcexplore.corpus.record import Record
+from tcexplore.model.settings import TrainingSettings
+from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.jobs import worker
-from tcexplore.workspace.jobs.control import cancel_job, dismiss_job, read_job, restart_job
-from tcexplore.workspace.tasks.training import TRAIN
-from tcexplore.workspace.untyped_jobs import list_jobs, needed_job, start_job
+from tcexplore.workspace.jobs.control import (
+    cancel_job,
+    dismiss_job,
+    list_jobs,
+    needed_job,
+    read_job,
+    restart_job,
+    start_job,
+)
+from tcexplore.workspace.training.jobs import TrainModel
 
-ENDLESS = {"corpus": "themes", "name": "new", "settings": {"topics": 500, "sweeps": 100_000}}
+
+@pytest.fixture
+def endless(workspace):
+    corpus = workspace.corpora.find("themes").version_id
+    return TrainModel(corpus, "new", TrainingSettings(topics=500, sweeps=100_000))
 
 
 @pytest.fixture(autouse=True)
@@ -30,9 +44,9 @@ def wait_for(job, condition):
     return status
 
 
-def test_a_killed_job_shows_as_failed_and_stores_nothing(workspace):
-    job = start_job(workspace, TRAIN, "Training", ENDLESS)
-    assert start_job(workspace, TRAIN, "A second click", ENDLESS).id == job.id
+def test_a_killed_job_shows_as_failed_and_stores_nothing(workspace, endless):
+    job = start_job(workspace, endless)
+    assert start_job(workspace, endless).id == job.id
     wait_for(job, lambda status: status.trace)
     # On Windows, a virtual environment's Python is a launcher with the real one as its child.
     *_, process = (
@@ -46,10 +60,11 @@ def test_a_killed_job_shows_as_failed_and_stores_nothing(workspace):
 
 
 SERVER = """
-import json, sys, time
+import time
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.untyped_jobs import start_job
-print(start_job(Workspace(), sys.argv[1], "Training", json.loads(sys.argv[2])).id, flush=True)
+from tcexplore.workspace.training.starting import TrainingSettings, start_training
+endless = TrainingSettings(topics=500, sweeps=100_000)
+print(start_training(Workspace(), "themes", "new", endless).id, flush=True)
 time.sleep(600)
 """
 
@@ -57,7 +72,7 @@ time.sleep(600)
 def test_a_job_outlives_the_server_and_all_that_shares_its_terminal(workspace):
     on_windows = os.name == "nt"
     apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP} if on_windows else {"process_group": 0}
-    command = [sys.executable, "-c", SERVER, TRAIN, json.dumps(ENDLESS)]
+    command = [sys.executable, "-c", SERVER]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **apart) as server:
         job = read_job(workspace.root / "jobs" / server.stdout.readline().strip())
         server.kill() if on_windows else os.killpg(server.pid, signal.SIGKILL)
@@ -66,24 +81,25 @@ def test_a_job_outlives_the_server_and_all_that_shares_its_terminal(workspace):
     assert wait_for(job, lambda status: not status.is_active).state == "cancelled"
 
 
-def test_a_job_cancelled_at_once_ends_and_can_be_dismissed(workspace):
-    job = start_job(workspace, TRAIN, "Training", ENDLESS)
+def test_a_job_cancelled_at_once_ends_and_can_be_dismissed(workspace, endless):
+    job = start_job(workspace, endless)
     cancel_job(workspace, job)
     assert wait_for(job, lambda status: not status.is_active).state == "cancelled"
     dismiss_job(workspace, read_job(job.folder))
     assert list_jobs(workspace) == []
 
 
-def test_a_users_mistake_comes_back_as_its_message(workspace):
-    job = start_job(workspace, TRAIN, "Training", ENDLESS | {"corpus": "absent"})
-    assert "no corpus named “absent”" in wait_for(job, lambda status: not status.is_active).error
+def test_a_users_mistake_comes_back_as_its_message(workspace, endless):
+    thin = store_corpus(workspace, "thin", [Record(abstract="few words")], {})
+    job = start_job(workspace, replace(endless, settings=TrainingSettings(topics=2), corpus=thin.version_id))
+    assert "too small to train on" in wait_for(job, lambda status: not status.is_active).error
 
 
-def test_a_needed_job_that_was_stopped_starts_again_only_when_asked(workspace):
-    job = needed_job(workspace, TRAIN, "Training", ENDLESS)
+def test_a_needed_job_that_was_stopped_starts_again_only_when_asked(workspace, endless):
+    job = needed_job(workspace, endless)
     cancel_job(workspace, job)
     wait_for(job, lambda status: not status.is_active)
-    stopped = needed_job(workspace, TRAIN, "Training", ENDLESS)
+    stopped = needed_job(workspace, endless)
     assert stopped.id == job.id
     restart_job(workspace, stopped)
     (again,) = list_jobs(workspace)

@@ -7,14 +7,17 @@ from support.command import tcexplore
 from support.descriptors import BREAST_NEOPLASMS, DESCRIPTORS, INSULIN
 from support.ncbi import real_reply
 from support.pages import PageRun
+from support.trainings import finished
 from tcexplore.base.errors import InputError
-from tcexplore.base.progress import no_progress
 from tcexplore.mesh.table import builtin_mesh
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs import uploads
-from tcexplore.workspace.tasks.mesh_update import LoadMesh
 from tcexplore.workspace.vocabularies.loaded_mesh import TABLE
-from tcexplore.workspace.vocabularies.mesh_update import download_mesh, load_mesh, restore_builtin_mesh
+from tcexplore.workspace.vocabularies.mesh_update import (
+    download_mesh,
+    load_mesh,
+    restore_builtin_mesh,
+    start_mesh_update,
+)
 
 TAMOXIFEN = "D013629"
 YEAR = date.today().year
@@ -69,9 +72,11 @@ def test_a_damaged_download_changes_nothing_and_is_not_kept(ncbi):
 
 
 def test_an_upload_takes_its_year_from_its_own_name():
-    job = uploads.start_upload_job(Workspace(), LoadMesh("desc2031 (1).gz"), [DESCRIPTORS])
-    job.request.run(Workspace(), no_progress)
-    assert Workspace().mesh().year == 2031
+    job = finished(Workspace(), start_mesh_update(Workspace(), "desc2031 (1).gz", DESCRIPTORS))
+    assert job.result.year == Workspace().mesh().year == 2031
+    page = PageRun("pubmed")
+    assert "MeSH 2031 is now in use" in page.text
+    assert "2031" not in page.click("Go back to the built-in MeSH").text
 
 
 def test_nlms_own_file(ncbi):

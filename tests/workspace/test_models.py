@@ -9,7 +9,8 @@ from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.models.opening import DamagedModelError, open_model
 from tcexplore.workspace.topics.names import topic_names
 from tcexplore.workspace.topics.naming import name_topic
-from tcexplore.workspace.training.models import repair_model, train_model
+from tcexplore.workspace.training.models import train_model
+from tcexplore.workspace.training.repairing import repair_model
 
 QUICK = TrainingSettings(topics=4, sweeps=10)
 

@@ -9,17 +9,18 @@ import tcexplore as tc
 from support.command import tcexplore
 from support.corpora import HOSTILE, THEMES, themed_records
 from support.pages import PageRun
+from support.trainings import finished
 from tcexplore.base.errors import NotFoundError, StorageError
-from tcexplore.base.progress import no_progress
 from tcexplore.explore.topic_matching import likeness, match
 from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.jobs.control import list_jobs
 from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.pubmed.jobs import FetchSearch, start_fetch, trainings_after
 from tcexplore.workspace.sharing.model_file import export_model, import_model
-from tcexplore.workspace.tasks import fetching, training
 from tcexplore.workspace.topics.names import topic_names
 from tcexplore.workspace.topics.naming import name_topic
-from tcexplore.workspace.training.models import extend_model, repair_model
-from tcexplore.workspace.untyped_jobs import list_jobs
+from tcexplore.workspace.training.further import extend_model
+from tcexplore.workspace.training.repairing import repair_model
 
 ALL_RIGHT = {theme: theme for theme in THEMES}
 
@@ -133,11 +134,14 @@ def test_a_name_is_not_written_to_a_version_that_was_just_replaced(workspace, na
 
 def test_fetching_more_papers_passes_the_names_to_the_new_model(workspace, named, ncbi):
     ncbi.add(themed_records(200))
-    result = fetching.search(workspace, no_progress, "themes", "all[sb]", 200)
-    assert placed(workspace, workspace.models.require_id(result["model"])) == ALL_RIGHT
+
+    def fetch_and_train(corpus):
+        job = finished(workspace, start_fetch(workspace, FetchSearch(corpus, "all[sb]", 200)))
+        return workspace.models.get(finished(workspace, *trainings_after(workspace, job)).result)
+
+    assert placed(workspace, fetch_and_train("themes")) == ALL_RIGHT
     assert placed(workspace, workspace.models.find("small")) == ALL_RIGHT
-    unrelated = fetching.search(workspace, no_progress, "another", "all[sb]", 200)
-    assert not topic_names(workspace.models.require_id(unrelated["model"]).folder)
+    assert not topic_names(fetch_and_train("another").folder)
 
 
 def test_the_command_lists_both_kinds(workspace, named):
@@ -169,7 +173,7 @@ def test_the_page_replaces_a_model_only_if_told(workspace, named):
     next(box for box in page.app.checkbox if box.label.startswith("Replace")).check()
     page.click("Start training")
     (job,) = list_jobs(workspace)
-    training.train(workspace, no_progress, **job.arguments)
+    finished(workspace, job)
     assert "“virus”" in PageRun("overview", model="small").text
 
 

@@ -14,7 +14,8 @@ from tcexplore.mesh.table import builtin_mesh
 from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.diagnosing.findings import model_diagnostics
 from tcexplore.workspace.diagnosing.trials import diagnose
-from tcexplore.workspace.training.models import extend_model, repair_model
+from tcexplore.workspace.training.further import extend_model
+from tcexplore.workspace.training.repairing import repair_model
 
 QUICK = tc.TrainingSettings(topics=4, sweeps=10)
 BOOK = Record(

@@ -14,11 +14,13 @@ from tcexplore.model.sampler import checkpoint
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.models.opening import DamagedModelError, open_model
-from tcexplore.workspace.tasks.training import extend
 from tcexplore.workspace.topics.names import topic_names
 from tcexplore.workspace.topics.naming import name_topic
 from tcexplore.workspace.training.checkpoints import KEPT_DAYS
-from tcexplore.workspace.training.models import extend_model, repair_model, train_model
+from tcexplore.workspace.training.further import extend_model
+from tcexplore.workspace.training.models import train_model
+from tcexplore.workspace.training.repairing import repair_model
+from tcexplore.workspace.training.starting import start_extension
 
 QUICK = TrainingSettings(topics=4, sweeps=10)
 
@@ -67,8 +69,9 @@ def test_an_extended_model_keeps_its_names_and_is_repaired_as_it_was(workspace):
 
 
 def test_running_an_extension_again_does_not_add_its_sweeps_twice(workspace):
+    job = start_extension(open_model(workspace, workspace.models.find("small")), 5)
     for _ in range(2):
-        extend(workspace, no_progress, "small", version=1, sweeps=5)
+        job.request.run(workspace, no_progress)
     assert estimator(workspace, "small").n_sweeps_ == 85
 
 
@@ -87,11 +90,11 @@ def test_the_command_passes_on_every_option(workspace):
     assert (len(model.other_chains_), model.n_shards_, model.learn_priors) == (1, 3, True)
 
 
-def test_a_model_refuses_another_corpus_that_took_its_id(workspace):
+def test_a_model_refuses_another_corpus_that_took_its_name(workspace):
     workspace.corpora.delete(workspace.corpora.find("themes"))
-    assert store_corpus(workspace, "themes", themed_records(seed=1), {}).id == "themes"
+    store_corpus(workspace, "themes", themed_records(seed=1), {})
     entry = workspace.models.find("small")
-    with pytest.raises(DamagedModelError, match="other papers"):
+    with pytest.raises(DamagedModelError, match="is missing"):
         open_model(workspace, entry)
     with pytest.raises(StorageError, match="Train a new model"):
         repair_model(workspace, entry)

@@ -19,13 +19,13 @@ from tcexplore.ui.import_account import show_next_steps
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, figures, joined, paragraph, section, title
 from tcexplore.ui.tables import Column, paged, show_table
+from tcexplore.ui.training.further import show_training
 from tcexplore.workspace.corpora.exporting import export_papers
 from tcexplore.workspace.corpora.subsets import MakeSubcorpus
 from tcexplore.workspace.home import Entry
 from tcexplore.workspace.importing.uploaded import ImportUploads
 from tcexplore.workspace.managing.stored import CorpusContents, corpus_contents
 from tcexplore.workspace.models.opening import shared_model
-from tcexplore.workspace.reports.about import describe_training
 from tcexplore.workspace.sharing.model_file import SUFFIX, export_model
 
 _FORMAT_LABELS = {
@@ -59,9 +59,9 @@ def show_model(entry: Entry) -> None:
     title(entry.name, above=joined([link("Corpora and models", "corpora"), "Model"]))
     with errors_as_notices():
         view = shared_model(session.workspace(), entry)
-        paragraph(describe_training(view))
         papers = corpus_link(view.corpus_entry.id, "Open its corpus")
         paragraph(joined([link("Explore this model", "", model=entry.id), papers]))
+        show_training(view)
         section(
             "Share",
             "One file holds the model, its papers and your topic names. Abstracts may be under their "

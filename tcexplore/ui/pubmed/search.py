@@ -1,24 +1,22 @@
 """Asking PubMed what a search finds, and offering to fetch it or to complete a corpus."""
 
-import re
-from textwrap import shorten
-
 import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.base.errors import TcexploreError
 from tcexplore.base.wording import counted
-from tcexplore.corpus.ncbi.client import DISCLAIMER_ADDRESS, LARGE_FETCH, LARGE_FETCH_ADVICE
-from tcexplore.corpus.ncbi.replies import Hits
-from tcexplore.storage.shelf import MAX_NAME_LENGTH
 from tcexplore.ui.links import link, link_here, outside_link
 from tcexplore.ui.markup import caption, figures, joined, notice, paragraph, section, write
-from tcexplore.ui.pubmed.jobs import is_running, start_fetch
-from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.pubmed.fetching import MAX_PAPERS, find_gaps
-from tcexplore.workspace.pubmed.identity import open_pubmed
-from tcexplore.workspace.tasks.fetching import COMPLETE, SEARCH
+from tcexplore.workspace.pubmed.counting import (
+    DISCLAIMER_ADDRESS,
+    LARGE_FETCH,
+    LARGE_FETCH_ADVICE,
+    Hits,
+    count_search,
+)
+from tcexplore.workspace.pubmed.fetching import MAX_PAPERS, find_gaps, suggested_name
+from tcexplore.workspace.pubmed.jobs import CompleteCorpus, FetchSearch, is_fetching, start_fetch
 
 _EXAMPLES = ('"long covid"', "sepsis[majr] AND machine learning", "tinnitus AND 2020:2025[dp]")
 _LAST_SEARCH = "last-pubmed-search"
@@ -55,10 +53,10 @@ def forget_search() -> None:
     st.session_state.pop(_LAST_SEARCH, None)
 
 
-def completion_offer(workspace: Workspace, corpus_id: str) -> None:
+def completion_offer(workspace: Workspace, corpus: str) -> None:
     caption(link_here("← Search PubMed instead", complete=None))
-    entry = workspace.corpora.require_id(corpus_id)
-    gaps = find_gaps(open_corpus(entry))
+    entry = workspace.corpora.find(corpus)
+    gaps = find_gaps(entry)
     section(f"Complete “{entry.name}”")
     if not gaps.pmids:
         paragraph("Every paper that has a PMID has its abstract and its MeSH headings.")
@@ -75,9 +73,9 @@ def completion_offer(workspace: Workspace, corpus_id: str) -> None:
     )
     if len(gaps.pmids) > LARGE_FETCH:
         notice(LARGE_FETCH_ADVICE, "warning")
-    busy = is_running(workspace, COMPLETE, corpus=entry.name)
+    busy = is_fetching(workspace, CompleteCorpus, corpus=entry.version_id)
     if not workspace.read_only and st.button("Complete and train", type="primary", disabled=busy):
-        start_fetch(workspace, COMPLETE, entry.name)
+        start_fetch(workspace, CompleteCorpus(entry.version_id))
         st.rerun()
 
 
@@ -95,8 +93,8 @@ def _search(workspace: Workspace, query: str) -> Hits | str:
     """The hits, or why there are none. Kept, so that using the rest of the page sends no request."""
     if st.session_state.get(_LAST_SEARCH, ("",))[0] != query:
         try:
-            with st.spinner("Asking PubMed…"), open_pubmed(workspace, patient=False) as pubmed:
-                st.session_state[_LAST_SEARCH] = (query, pubmed.search(query))
+            with st.spinner("Asking PubMed…"):
+                st.session_state[_LAST_SEARCH] = (query, count_search(workspace, query))
         except TcexploreError as error:
             st.session_state[_LAST_SEARCH] = (query, str(error))
     return st.session_state[_LAST_SEARCH][1]
@@ -120,7 +118,7 @@ def _show_hits(hits: Hits) -> None:
 def _fetch_form(workspace: Workspace, query: str, count: int) -> None:
     # Keyed on the query, so that a new search gets its own suggestions.
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        suggested = _suggested_name(workspace, query)
+        suggested = suggested_name(workspace, query)
         typed = st.text_input("Name of the corpus", key=f"name-{query}", placeholder=suggested)
         limit = st.number_input(
             "Papers to fetch",
@@ -132,7 +130,7 @@ def _fetch_form(workspace: Workspace, query: str, count: int) -> None:
             width=170,
         )
         name = typed.strip() or suggested
-        busy = is_running(workspace, SEARCH, query=query)
+        busy = is_fetching(workspace, FetchSearch, query=query)
         clicked = st.button("Fetch and train", type="primary", disabled=busy)
     if limit < count:
         notice(f"Only the {counted(limit, 'paper')} added to PubMed last will be fetched, of {count:,}.")
@@ -141,12 +139,5 @@ def _fetch_form(workspace: Workspace, query: str, count: int) -> None:
     if stored := workspace.corpora.lookup(name):
         caption(f"The papers will be added to your corpus “{stored.name}”, and a new model trained on it.")
     if clicked:
-        start_fetch(workspace, SEARCH, name, query=query, limit=limit)
+        start_fetch(workspace, FetchSearch(name, query, limit))
         st.rerun()
-
-
-def _suggested_name(workspace: Workspace, query: str) -> str:
-    """The query's words, without field tags and punctuation."""
-    words = re.findall(r"\w+(?:[-:']\w+)*", re.sub(r"\[[^\]]*\]", " ", query))
-    name = shorten(" ".join(words), MAX_NAME_LENGTH // 2, placeholder="")
-    return workspace.corpora.unused_name(name or "PubMed search")

@@ -1,11 +1,13 @@
 """Corpora from PubMed: a search, the gaps in a stored corpus, or a broad slice of NLM's baseline."""
 
 import gzip
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -21,14 +23,14 @@ from tcexplore.corpus.ncbi.settings import BASELINE
 from tcexplore.corpus.readers import Skipped, read_file
 from tcexplore.corpus.readers.items import Item
 from tcexplore.corpus.record import Record
-from tcexplore.corpus.stored import Corpus
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.model.settings import check_whole_number
 from tcexplore.recommend.predicted import assigned_headings
 from tcexplore.storage.files import now, replacing
+from tcexplore.storage.shelf import MAX_NAME_LENGTH
 from tcexplore.workspace.corpora.opening import open_corpus
-from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.importing.storing import ImportAccount, destination, import_items
+from tcexplore.workspace.home import Entry, Workspace
+from tcexplore.workspace.importing.storing import Destination, ImportAccount, destination, import_items
 from tcexplore.workspace.pubmed.identity import open_pubmed
 from tcexplore.workspace.unfinished import resumable_folder, short_digest
 
@@ -50,7 +52,7 @@ class Gaps:
 
 def fetch_search(
     workspace: Workspace,
-    name: str,
+    name: Destination,
     query: str,
     *,
     limit: int | None = None,
@@ -78,7 +80,15 @@ def fetch_search(
             return import_items(workspace, corpus, items, [source], progress)
 
 
-def find_gaps(corpus: Corpus) -> Gaps:
+def suggested_name(workspace: Workspace, query: str) -> str:
+    """A free name for a corpus: the query's words, without field tags and punctuation."""
+    words = re.findall(r"\w+(?:[-:']\w+)*", re.sub(r"\[[^\]]*\]", " ", query))
+    name = shorten(" ".join(words), MAX_NAME_LENGTH // 2, placeholder="")
+    return workspace.corpora.unused_name(name or "PubMed search")
+
+
+def find_gaps(entry: Entry) -> Gaps:
+    corpus = open_corpus(entry)
     has_abstract = np.concatenate(
         [np.asarray(pc.not_equal(batch["abstract"], "")) for batch in corpus.batches(["abstract"])]
     )
@@ -88,10 +98,12 @@ def find_gaps(corpus: Corpus) -> Gaps:
     return Gaps(*(list(filter(None, pmids.filter(mask).to_pylist())) for mask in masks))
 
 
-def complete_corpus(workspace: Workspace, name: str, progress: Progress = no_progress) -> ImportAccount:
+def complete_corpus(
+    workspace: Workspace, name: Destination, progress: Progress = no_progress
+) -> ImportAccount:
     """Merge in PubMed's record of every paper that has a PMID but lacks an abstract or headings."""
-    entry = workspace.corpora.find(name)
-    pmids = find_gaps(open_corpus(entry)).pmids
+    entry = workspace.corpora.find(name) if isinstance(name, str) else workspace.corpora.require_id(name.id)
+    pmids = find_gaps(entry).pmids
     if not pmids:
         raise NotFoundError(
             f"There is nothing to complete: every paper of “{entry.name}” that has a PMID has its abstract "
@@ -104,7 +116,7 @@ def complete_corpus(workspace: Workspace, name: str, progress: Progress = no_pro
 
 
 def fetch_baseline(
-    workspace: Workspace, name: str, files: int, progress: Progress = no_progress
+    workspace: Workspace, name: Destination, files: int, progress: Progress = no_progress
 ) -> ImportAccount:
     """Store the papers that have both abstract and headings in a few recent baseline files."""
     corpus = destination(workspace, name)

@@ -1,15 +1,30 @@
 """The API key and e-mail address that a workspace gives NCBI. They are stored in this one file only."""
 
 import json
-from dataclasses import asdict
+import os
+from dataclasses import asdict, dataclass
 
 from tcexplore.corpus.ncbi.client import PubMed
-from tcexplore.corpus.ncbi.settings import Identity
+from tcexplore.corpus.ncbi.settings import EMAIL_VARIABLE, KEY_VARIABLE, Identity
 from tcexplore.storage.files import DamagedError, read_json, replacing
 from tcexplore.storage.shelf import require_writable
 from tcexplore.workspace.home import Workspace
 
 _FILE = "ncbi.json"
+
+
+@dataclass(frozen=True)
+class IdentityStatus:
+    """What a page may show, which is never the key. `overridden_by` names variables of the environment."""
+
+    has_key: bool
+    email: str
+    overridden_by: list[str]
+
+
+def identity_status(workspace: Workspace) -> IdentityStatus:
+    saved, variables = saved_identity(workspace), (KEY_VARIABLE, EMAIL_VARIABLE)
+    return IdentityStatus(bool(saved.key), saved.email, list(filter(os.environ.get, variables)))
 
 
 def open_pubmed(workspace: Workspace, *, patient: bool = True) -> PubMed:
@@ -26,7 +41,9 @@ def saved_identity(workspace: Workspace) -> Identity:
     return Identity(str(saved.get("key", "")), str(saved.get("email", "")))
 
 
-def save_identity(workspace: Workspace, identity: Identity) -> None:
+def save_identity(workspace: Workspace, key: str | None, email: str) -> None:
+    """A `key` of None leaves the saved one, and "" removes it."""
+    identity = Identity(saved_identity(workspace).key if key is None else key, email.strip())
     require_writable(workspace.read_only)
     with replacing(workspace.root / _FILE) as draft:
         draft.touch(mode=0o600)

@@ -1,4 +1,7 @@
-"""Where unfinished trainings keep their checkpoints: a folder for each model name."""
+"""Where unfinished trainings keep their checkpoints: a folder for each model and version of its corpus.
+
+A stored model goes by its id, so that renaming it loses nothing. A new one has only its name.
+"""
 
 import shutil
 from collections.abc import Iterator
@@ -6,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tcexplore.storage.files import remove_untouched
-from tcexplore.storage.shelf import require_writable
+from tcexplore.storage.shelf import VersionId, require_writable
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.unfinished import short_digest
 
@@ -14,19 +17,30 @@ KEPT_DAYS = 30
 
 
 @contextmanager
-def checkpoints_of(workspace: Workspace, name: str) -> Iterator[Path]:
-    """The folder for training this model. It is removed if the block succeeds, and kept if not."""
+def checkpoints_of(workspace: Workspace, model: VersionId | str, corpus: VersionId) -> Iterator[Path]:
+    """The folder for this training. If the block succeeds, no checkpoint of the model is kept."""
     require_writable(workspace.read_only)
-    own = _folder(workspace, name)
+    own = _folder(workspace, model, corpus)
     remove_untouched(set(own.parent.glob("*/")) - {own}, KEPT_DAYS)
     yield own
-    discard_checkpoints(workspace, name)
+    for begun in checkpointed_versions(workspace, model):
+        discard_checkpoints(workspace, model, begun)
 
 
-def discard_checkpoints(workspace: Workspace, name: str) -> None:
+def checkpointed_versions(workspace: Workspace, model: VersionId | str) -> list[VersionId]:
+    """The versions of corpora on which a training of this model has stopped."""
+    names = (folder.name.split(".") for folder in workspace.root.glob(f"checkpoints/{model_key(model)}.*.*/"))
+    return [VersionId(corpus, int(version)) for _, corpus, version in names]
+
+
+def discard_checkpoints(workspace: Workspace, model: VersionId | str, corpus: VersionId) -> None:
     require_writable(workspace.read_only)
-    shutil.rmtree(_folder(workspace, name), ignore_errors=True)
+    shutil.rmtree(_folder(workspace, model, corpus), ignore_errors=True)
 
 
-def _folder(workspace: Workspace, name: str) -> Path:
-    return workspace.root / "checkpoints" / short_digest(name.casefold())
+def _folder(workspace: Workspace, model: VersionId | str, corpus: VersionId) -> Path:
+    return workspace.root / "checkpoints" / f"{model_key(model)}.{corpus.id}.{corpus.version}"
+
+
+def model_key(model: VersionId | str) -> str:
+    return short_digest(model.casefold() if isinstance(model, str) else model.id)

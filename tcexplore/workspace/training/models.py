@@ -1,24 +1,20 @@
-"""Training into a workspace."""
+"""Training a model on a corpus, and storing it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from tcexplore.base.errors import SettingsError, StorageError
+from tcexplore.base.errors import SettingsError
 from tcexplore.base.progress import Progress, Step, no_progress
 from tcexplore.explore.building import build_model
-from tcexplore.model.settings import MAX_SWEEPS, TrainingSettings, check_whole_number
-from tcexplore.storage import kinds
-from tcexplore.storage.files import DamagedError
-from tcexplore.storage.manifests import sealed_at
+from tcexplore.model.settings import TrainingSettings
 from tcexplore.storage.shelf import SAMPLE, Entry, clean_name
 from tcexplore.workspace.corpora.leases import leased
 from tcexplore.workspace.corpora.opening import find_corpus, mended_version, open_corpus
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.models.opening import open_model, pinned_corpus
-from tcexplore.workspace.topics.names import changing_names, list_topic_names
-from tcexplore.workspace.training.checkpoints import checkpoints_of
-from tcexplore.workspace.training.name_carrying import carry_names, check_names_readable, copy_names
+from tcexplore.workspace.topics.names import changing_names
+from tcexplore.workspace.training.checkpoints import checkpointed_versions, checkpoints_of
+from tcexplore.workspace.training.name_carrying import carry_names, check_names_readable
 
 if TYPE_CHECKING:
     from tcexplore.cluster.work import Cluster
@@ -42,18 +38,27 @@ def train_model(
     include_titles: bool = False,
     progress: Progress = no_progress,
     cluster: "Cluster | None" = None,
-    names_from: Entry | None = None,
 ) -> Entry:
-    """Train on the latest version of `corpus`. The model stays pinned to that version.
+    """The new model, trained on the latest version of `corpus`. It inherits the topic names of one replaced.
 
-    It inherits the topic names of the model that it replaces, or else those of `names_from`.
-    After an interruption, the same call goes on from the last checkpoint.
+    After an interruption the same call goes on from the last checkpoint, unless the corpus has changed.
     """
     name = check_model_name(workspace, name, corpus, replace=replace)
-    source = mended_version(workspace, find_corpus(workspace, corpus, progress), progress)
-    return _train(
-        workspace, source, name, settings, replace, include_titles, progress, (), cluster, names_from
-    )
+    model = (workspace.models.lookup(name) if replace else None) or name
+    latest = find_corpus(workspace, corpus, progress)
+    with leased(workspace, latest, f"the training of “{name}”"):
+        source = mended_version(workspace, latest, progress)
+        return train_version(workspace, source, model, settings, include_titles, progress, cluster)
+
+
+def restart_notice(workspace: Workspace, corpus: str, name: str) -> str:
+    """Why `train_model` will not go on from this model's checkpoints, if its corpus has changed; else ""."""
+    latest = workspace.corpora.lookup(corpus) or workspace.corpora.by_id(corpus)
+    model = workspace.models.lookup(name)
+    begun = checkpointed_versions(workspace, model.version_id if model else " ".join(name.split()))
+    if not latest or latest.version_id in begun or all(one.id != latest.id for one in begun):
+        return ""
+    return f"“{latest.name}” has changed since this training stopped, so it starts afresh."
 
 
 def find_model(workspace: Workspace, name: str, progress: Progress = no_progress) -> Entry:
@@ -66,102 +71,36 @@ def find_model(workspace: Workspace, name: str, progress: Progress = no_progress
     return workspace.models.find(name)
 
 
-def last_named_model(workspace: Workspace, corpus: Entry) -> Entry | None:
-    """Of the models of any version of this corpus, the newest that has topic names."""
-    named = []
-    for entry in workspace.models.entries():
-        with suppress(StorageError):
-            is_of_corpus = kinds.MODEL.manifest(entry.folder)["corpus"]["id"] == corpus.id
-            if is_of_corpus and any(list_topic_names(entry).values()):
-                named.append(entry)
-    return max(named, key=lambda entry: sealed_at(entry.folder), default=None)
-
-
-def extend_model(
-    workspace: Workspace,
-    entry: Entry,
-    sweeps: int,
-    *,
-    threads: int | None = None,
-    progress: Progress = no_progress,
-    cluster: "Cluster | None" = None,
-) -> Entry:
-    """Run more sweeps, into the model's next version. Topics keep their numbers and names."""
-    check_whole_number("The number of sweeps", sweeps, 1, MAX_SWEEPS)
-    earlier = open_model(workspace, entry)
-    manifest = earlier.manifest
-    check_names_readable(entry.folder)
-    with checkpoints_of(workspace, entry.name) as checkpoints, workspace.models.draft() as folder:
-        build_model(
-            folder,
-            earlier.corpus,
-            TrainingSettings(**manifest["settings"] | {"threads": threads}),
-            {"corpus": manifest["corpus"]},
-            include_titles=manifest["include_titles"],
-            more_sweeps=[*manifest.get("more_sweeps", []), sweeps],
-            earlier=earlier,
-            cluster=cluster,
-            checkpoints=checkpoints,
-            progress=progress,
-        )
-        with changing_names(workspace):
-            latest = workspace.models.by_id(entry.id)
-            if latest is None or latest.version != entry.version:
-                raise SettingsError(
-                    f"“{entry.name}” was replaced or deleted meanwhile, so the sweeps were not added."
-                )
-            copy_names(latest.folder, folder)
-            return workspace.models.publish(folder, latest.name, new_version=True)
-
-
-def repair_model(workspace: Workspace, entry: Entry, progress: Progress = no_progress) -> Entry:
-    """Train a damaged model again as it was. The same seed gives the same topics, so their names are kept."""
-    try:
-        manifest = kinds.MODEL.manifest(entry.folder)
-        corpus = workspace.corpora.by_id(manifest["corpus"]["id"])
-        on_sample = entry.is_sample or (corpus and corpus.is_sample)
-        source = find_corpus(workspace, SAMPLE, progress) if on_sample else pinned_corpus(workspace, entry)
-    except DamagedError as error:
-        if not entry.is_sample:
-            raise StorageError(
-                f"The settings or the papers of “{entry.name}” are lost. {error} Train a new model instead."
-            ) from error
-        return train_model(workspace, SAMPLE, SAMPLE, TrainingSettings(), replace=True, progress=progress)
-    settings, more_sweeps = TrainingSettings(**manifest["settings"]), manifest.get("more_sweeps", [])
-    return _train(
-        workspace, source, entry.name, settings, True, manifest["include_titles"], progress, more_sweeps
-    )
-
-
-def _train(
+def train_version(
     workspace: Workspace,
     source: Entry,
-    name: str,
+    model: Entry | str,
     settings: TrainingSettings,
-    replace: bool,
     include_titles: bool,
     progress: Progress,
-    more_sweeps: Sequence[int] = (),
     cluster: "Cluster | None" = None,
-    names_from: Entry | None = None,
+    *,
+    more_sweeps: Sequence[int] = (),
+    names_from: str = "",
 ) -> Entry:
-    def predecessor() -> Entry | None:
-        replaced = workspace.models.lookup(name) if replace else None
-        return replaced or (names_from and workspace.models.by_id(names_from.id))
+    """The next version of `model`, or a new model of that name, trained on just this version of a corpus.
 
-    corpus = open_corpus(source)
-    if previous := predecessor():
-        check_names_readable(previous.folder)
+    A new model inherits the topic names of the model with the id `names_from`.
+    """
+    name, key = (model, model) if isinstance(model, str) else (model.name, model.version_id)
+    predecessor = names_from if isinstance(model, str) else model.id
     with (
-        leased(workspace, source),
-        checkpoints_of(workspace, name) as checkpoints,
+        leased(workspace, source, f"the training of “{name}”"),
+        checkpoints_of(workspace, key, source.version_id) as checkpoints,
         workspace.models.draft() as folder,
     ):
+        if previous := workspace.models.by_id(predecessor):
+            check_names_readable(previous.folder)
         build_model(
             folder,
-            corpus,
+            open_corpus(source),
             settings,
-            {"corpus": {"id": source.id, "version": source.version}},
+            {"corpus": asdict(source.version_id)},
             include_titles=include_titles,
             more_sweeps=more_sweeps,
             cluster=cluster,
@@ -169,6 +108,9 @@ def _train(
             progress=progress,
         )
         with changing_names(workspace):
-            if previous := predecessor():
+            workspace.corpora.get(source.version_id)  # A lease does not stop a file manager.
+            if previous := workspace.models.by_id(predecessor):
                 carry_names(previous.folder, folder)
-            return workspace.models.publish(folder, name, new_version=replace)
+            if previous and isinstance(model, Entry):
+                return workspace.models.publish_next(folder, model.id)
+            return workspace.models.publish(folder, name)

@@ -1,10 +1,9 @@
 """Reading the MeSH that a user loaded in place of the built-in table, once for each change."""
 
 import logging
-import threading
-from functools import lru_cache
 from pathlib import Path
 
+from tcexplore.base.cache import held
 from tcexplore.base.errors import StorageError
 from tcexplore.mesh.combining import with_newer_subjects
 from tcexplore.mesh.table import builtin_mesh, read_table
@@ -16,23 +15,16 @@ NAME, TABLE = "MeSH", "mesh.parquet"
 DAMAGED = "The MeSH that was loaded cannot be read, so the built-in table is in use. Update MeSH again."
 
 _FIRST_BUILTIN_YEAR = 2024
-_reading = threading.Lock()
 
 
 def loaded_mesh(shelf: Shelf) -> Mesh | None:
     """None if there is none. Damage is only warned of, since the page that mends it needs a MeSH too."""
-    if not (entry := shelf.lookup(NAME)):
-        return None
-    with _reading:
-        try:
-            return _read(entry.folder, (entry.folder / TABLE).stat().st_mtime_ns)
-        except FileNotFoundError:
-            return _read(entry.folder, 0)
+    entry = shelf.lookup(NAME)
+    return _read(entry.folder) if entry else None
 
 
-@lru_cache(maxsize=2)
-def _read(folder: Path, stored_at: int) -> Mesh | None:
-    """`stored_at` tells a table from a removed one that had its folder."""
+@held(at_most=2)
+def _read(folder: Path) -> Mesh | None:
     try:
         manifest, mesh = kinds.MESH.verified(folder), read_table(folder / TABLE)
     except StorageError:

@@ -12,8 +12,10 @@ from tcexplore.mesh.table import builtin_mesh, write_table
 from tcexplore.mesh.vocabulary import EARLIER_PARTS, Mesh
 from tcexplore.storage import kinds
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs.control import Job, dismiss_job, list_jobs, start_job
+from tcexplore.workspace.jobs.uploads import UploadRequest, start_upload_job
 from tcexplore.workspace.unfinished import resumable_folder
-from tcexplore.workspace.vocabularies.loaded_mesh import NAME, TABLE
+from tcexplore.workspace.vocabularies.loaded_mesh import DAMAGED, NAME, TABLE
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,48 @@ class MeshChange:
 class _BackToBuiltin(MeshChange):
     def _remark(self) -> str:
         return f"Its {EARLIER_PARTS} are of {builtin_mesh().tree_year}."
+
+
+@dataclass(frozen=True)
+class MeshStatus:
+    """`can_go_back` is also true of a loaded MeSH that cannot be read, which `problem` then says."""
+
+    description: str
+    can_go_back: bool
+    problem: str
+    jobs: list[Job[MeshChange]]
+
+
+@dataclass(frozen=True)
+class UpdateMesh(UploadRequest[MeshChange]):
+    """From the uploaded file of this name or, without one, from NLM's server."""
+
+    file_name: str = ""
+
+    def title(self, workspace: Workspace) -> str:
+        return "MeSH update"
+
+    def run(self, workspace: Workspace, progress: Progress) -> MeshChange:
+        if not self.upload:
+            return download_mesh(workspace, progress=progress)
+        with self.uploaded(workspace) as (path,):
+            return load_mesh(workspace, path, file_name=self.file_name, progress=progress)
+
+
+def mesh_status(workspace: Workspace) -> MeshStatus:
+    mesh, has_loaded = workspace.mesh(), bool(workspace.mesh_shelf.entries())
+    origin = "the built-in table" if mesh is builtin_mesh() else "NLM's descriptor file"
+    description = f"{mesh.edition} is in use, with {len(mesh):,} headings, from {origin}."
+    problem = DAMAGED if has_loaded and mesh is builtin_mesh() else ""
+    return MeshStatus(description, has_loaded, problem, list_jobs(workspace, UpdateMesh))
+
+
+def start_mesh_update(workspace: Workspace, file_name: str = "", content: bytes = b"") -> Job[MeshChange]:
+    """The job that loads an uploaded descriptor file or, without one, downloads the newest."""
+    _forget_updates(workspace)
+    if file_name:
+        return start_upload_job(workspace, UpdateMesh(file_name), [content])
+    return start_job(workspace, UpdateMesh())
 
 
 def download_mesh(
@@ -80,7 +124,14 @@ def restore_builtin_mesh(workspace: Workspace) -> MeshChange:
     change = _compare(workspace.mesh(), builtin_mesh())
     if entry := workspace.mesh_shelf.lookup(NAME):
         workspace.mesh_shelf.delete(entry)
+        _forget_updates(workspace)
     return _BackToBuiltin(**asdict(change))
+
+
+def _forget_updates(workspace: Workspace) -> None:
+    """What the earlier jobs said is no longer true."""
+    for job in list_jobs(workspace, UpdateMesh):
+        dismiss_job(workspace, job)
 
 
 def _compare(old: Mesh, new: Mesh) -> MeshChange:

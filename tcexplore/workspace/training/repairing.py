@@ -1,0 +1,46 @@
+"""Training a damaged model again."""
+
+from dataclasses import dataclass
+
+from tcexplore.base.errors import StorageError
+from tcexplore.base.progress import Progress, no_progress
+from tcexplore.model.settings import TrainingSettings
+from tcexplore.storage import kinds
+from tcexplore.storage.files import DamagedError
+from tcexplore.workspace.corpora.opening import find_corpus
+from tcexplore.workspace.home import SAMPLE, Entry, VersionId, Workspace
+from tcexplore.workspace.jobs.requests import Request
+from tcexplore.workspace.models.opening import pinned_corpus
+from tcexplore.workspace.recommending.learning import start_recommender_training
+from tcexplore.workspace.training.models import train_model, train_version
+
+
+@dataclass(frozen=True)
+class RepairModel(Request[VersionId]):
+    model: VersionId
+
+    def title(self, workspace: Workspace) -> str:
+        return f"Repairing “{workspace.models.get(self.model).name}”"
+
+    def run(self, workspace: Workspace, progress: Progress) -> VersionId:
+        entry = repair_model(workspace, workspace.models.require_id(self.model.id), progress)
+        start_recommender_training(workspace, entry)
+        return entry.version_id
+
+
+def repair_model(workspace: Workspace, entry: Entry, progress: Progress = no_progress) -> Entry:
+    """The model's next version, trained as it was. The same seed gives the same topics, with their names."""
+    try:
+        manifest = kinds.MODEL.manifest(entry.folder)
+        corpus = workspace.corpora.by_id(manifest["corpus"]["id"])
+        on_sample = entry.is_sample or (corpus and corpus.is_sample)
+        source = find_corpus(workspace, SAMPLE, progress) if on_sample else pinned_corpus(workspace, entry)
+    except DamagedError as error:
+        if not entry.is_sample:
+            raise StorageError(
+                f"The settings or the papers of “{entry.name}” are lost. {error} Train a new model instead."
+            ) from error
+        return train_model(workspace, SAMPLE, SAMPLE, TrainingSettings(), replace=True, progress=progress)
+    settings, more = TrainingSettings(**manifest["settings"]), manifest.get("more_sweeps", [])
+    titles = manifest["include_titles"]
+    return train_version(workspace, source, entry, settings, titles, progress, more_sweeps=more)
