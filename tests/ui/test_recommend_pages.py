@@ -8,6 +8,7 @@ from support.pages import PageRun
 from support.recommending import COVID_TEXT, store_ensemble
 from tcexplore.base.progress import no_progress
 from tcexplore.corpus.record import Record
+from tcexplore.model.settings import TrainingSettings
 from tcexplore.recommend.decisions import Decision
 from tcexplore.recommend.inputs import Submission
 from tcexplore.storage.files import write_json
@@ -17,7 +18,7 @@ from tcexplore.workspace.indexing.predicting import IndexCorpus
 from tcexplore.workspace.jobs.control import STATUS, list_jobs
 from tcexplore.workspace.recommending.learning import TrainRecommender
 from tcexplore.workspace.reviewing.reviews import MAX_RECORDS, start_review
-from tcexplore.workspace.tasks import training
+from tcexplore.workspace.training.jobs import TrainModel
 
 
 @pytest.fixture
@@ -74,8 +75,13 @@ def test_decisions_on_headings_and_on_classes_stay_apart(workspace):
     assert "Asthma" not in classes
 
 
+def run_training_job(workspace):
+    corpus = workspace.corpora.find("themes").version_id
+    TrainModel(corpus, "new", TrainingSettings(topics=4, sweeps=20)).run(workspace, no_progress)
+
+
 def test_topics_are_stored_before_the_recommender_and_stand_in_for_it(workspace, monkeypatch):
-    training.train(workspace, no_progress, "themes", "new", {"topics": 4, "sweeps": 20})
+    run_training_job(workspace)
     assert [job.request for job in list_jobs(workspace)] == [
         TrainRecommender(workspace.models.find("new").version_id)
     ]
@@ -96,7 +102,7 @@ def cancelled(job):
 
 def test_a_new_model_does_not_inherit_the_cancelled_job_of_a_deleted_namesake(workspace):
     for _ in range(2):
-        training.train(workspace, no_progress, "themes", "new", {"topics": 4, "sweeps": 20})
+        run_training_job(workspace)
         (_,) = (cancelled(job) for job in list_jobs(workspace) if job.status.is_active)
         assert "Cancelled" in PageRun("recommend", paper=1001, model="new").text
         workspace.models.delete(workspace.models.find("new"))

@@ -1,7 +1,6 @@
 """The job that trains a model's recommender. Light to import, since every start-up does."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from tcexplore.base.parallel import all_cores
 from tcexplore.base.progress import Progress
@@ -49,11 +48,6 @@ def train_recommender(
     if not has_indexed_papers(workspace, model):
         return ["These papers have no indexer's headings, so there is no recommender to train."]
     return find_ensemble(open_model(workspace, model), labels, progress, threads).limits_
-
-
-def then_learn(workspace: Workspace, model: Entry) -> dict[str, Any]:
-    start_recommender_training(workspace, model)
-    return {"model": model.id}
 
 
 def has_indexed_papers(workspace: Workspace, model: Entry) -> bool:
