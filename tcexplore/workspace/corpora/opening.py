@@ -113,10 +113,6 @@ def mended_version(workspace: Workspace, entry: Entry, progress: Progress = no_p
         return workspace.corpora.publish_next(folder, latest.id)
 
 
-def is_sample(corpus: Corpus) -> bool:
-    return corpus.manifest.get("sources") == [{"kind": SAMPLE}]
-
-
 @held(at_most=2)
 def _shared(entry: Entry, mesh_fingerprint: str) -> Corpus:
     return open_corpus(entry)
