@@ -32,7 +32,7 @@ def _method_json(run: Run, result: MethodResult) -> dict[str, Any]:
         **_scores_json(result, check_tags=True),
         "best_cutoff": result.best_cutoff,
         "without_check_tags": _scores_json(result, check_tags=False),
-        "by_frequency": json_rows(method_details(run, result).by_frequency()),
+        "by_frequency": json_rows(method_details(run, result).by_frequency),
         "choices": result.choices,
         "limits": result.limits,
         "seconds": round(result.seconds, 2),

@@ -61,7 +61,7 @@ def show_details(run: Run) -> None:
 
 def _by_label(details: MethodDetails, in_model: dict[str, str]) -> None:
     field, ascending = _LABEL_ORDERS[choice("Start with the labels that are", list(_LABEL_ORDERS), "order")]
-    table = details.by_label().sort_values(field, ascending=ascending, kind="stable")
+    table = details.by_label.sort_values(field, ascending=ascending, kind="stable")
     shown, pager = paged(len(table), 10, "labels_page")
     label = label_column(details.run.settings.labels, **in_model)
     columns = [label, *_COUNTS, bar_column("F2", table, "f2"), RECALL, PRECISION]
@@ -69,7 +69,7 @@ def _by_label(details: MethodDetails, in_model: dict[str, str]) -> None:
 
 
 def _by_frequency(details: MethodDetails) -> None:
-    table = details.by_frequency()
+    table = details.by_frequency
     band = Column("Papers with the label", lambda row: row.band)
     show_table(
         table,

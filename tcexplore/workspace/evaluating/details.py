@@ -20,13 +20,8 @@ class MethodDetails:
 
     run: Run
     ranking: np.ndarray
-
-    def by_label(self) -> pd.DataFrame:
-        """Of the labels that any paper had or was given."""
-        return self.run.key.by_label(self.ranking).query("assigned + recommended > 0")
-
-    def by_frequency(self) -> pd.DataFrame:
-        return self.run.key.by_frequency(self.ranking)
+    by_label: pd.DataFrame
+    by_frequency: pd.DataFrame
 
     def by_paper(self, worst_first: bool, shown: slice | None = None) -> pd.DataFrame:
         """With citations, so the corpus must be stored. A page of them also has each paper's `labels`."""
@@ -40,7 +35,9 @@ class MethodDetails:
 
 def method_details(run: Run, result: MethodResult, cutoff: int | None = None) -> MethodDetails:
     """When every paper gets `cutoff` labels; by default, as many as suit the method best."""
-    return MethodDetails(run, result.ranking[:, : cutoff or result.best_cutoff])
+    ranking = result.ranking[:, : cutoff or result.best_cutoff]
+    in_play = run.key.by_label(ranking).query("assigned + recommended > 0")
+    return MethodDetails(run, ranking, in_play, run.key.by_frequency(ranking))
 
 
 def model_of_run(run: Run) -> Entry | None:
