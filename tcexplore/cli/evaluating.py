@@ -158,7 +158,7 @@ def diagnose(
     from tcexplore.workspace.diagnosing import findings, trials
 
     opened = opened_model(model)[1]
-    wanted = [*{*counts, opened.n_topics}] if counts or held_out else []
+    wanted = (*counts, opened.n_topics) if held_out else counts
     with clustered(scheduler) as cluster, shown_progress() as progress:
         runner = cluster.run if cluster else None
         trials.diagnose(opened, wanted, seeds, threads=threads, runner=runner, progress=progress)

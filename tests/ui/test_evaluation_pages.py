@@ -143,7 +143,7 @@ def test_diagnostics_before_and_after_the_trials(workspace):
     page = PageRun("diagnostics")
     assert len(page.links("topics")) == 4
     assert page.text.count("Not measured") == 2
-    diagnose(open_model(workspace, workspace.models.find("small")), [1, 4], 1)
+    diagnose(open_model(workspace, workspace.models.find("small")), [1], 1)
     page.run()
     assert "Not measured" not in page.text
     assert "4 topics does best" in page.text

@@ -11,7 +11,7 @@ from tcexplore.base.errors import NotFoundError, SettingsError, StorageError
 from tcexplore.base.progress import no_progress
 from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.diagnosing.findings import model_diagnostics
-from tcexplore.workspace.diagnosing.trials import start_diagnosis
+from tcexplore.workspace.diagnosing.trials import diagnose, start_diagnosis
 from tcexplore.workspace.evaluating.methods_record import methods_record
 from tcexplore.workspace.evaluating.running import (
     finish_evaluation,
@@ -20,6 +20,7 @@ from tcexplore.workspace.evaluating.running import (
     start_finishing,
 )
 from tcexplore.workspace.evaluating.runs import delete_run, list_runs, open_run, shared_run
+from tcexplore.workspace.managing.changing import plan_deletion
 from tcexplore.workspace.models.opening import open_model
 
 
@@ -91,3 +92,17 @@ def test_a_diagnosis_holds_its_model_and_follows_a_renaming(workspace):
     workspace.models.rename(model.entry, "renamed")
     assert job.request.run(workspace, no_progress) == model.entry.version_id == job.uses[0]
     assert model_diagnostics(model).stability.shape == (4, 1)
+
+
+def test_a_model_and_its_corpus_stay_while_it_is_checked(workspace):
+    model, refusals = open_model(workspace, workspace.models.find("small")), []
+
+    def progress(step):
+        for entry in (model.entry, model.corpus_entry):
+            with pytest.raises(SettingsError, match="in use by a check of its topics"):
+                plan_deletion(workspace, entry, with_models=True)
+            refusals.append(entry)
+
+    diagnose(model, [], 1, progress=progress)
+    assert refusals
+    assert plan_deletion(workspace, model.entry).entry == model.entry

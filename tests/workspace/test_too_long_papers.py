@@ -67,7 +67,7 @@ def test_the_command_the_manifest_and_the_page_name_them(workspace, entry):
 def test_the_model_can_be_extended_repaired_and_checked(workspace, entry):
     entry = repair_model(workspace, extend_model(workspace, entry, 5))
     assert len(tc.open_model(workspace, entry).manifest["training"]["too_long"]) == 2
-    diagnose(model := tc.open_model(workspace, entry), [3], 1)
+    diagnose(model := tc.open_model(workspace, entry), [4], 1)
     found = model_diagnostics(model)
     assert (len(found.sweep), found.stability.shape) == (1, (4, 1))
 

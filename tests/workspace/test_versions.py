@@ -78,7 +78,7 @@ def test_an_evaluation_keeps_its_papers_while_it_runs_and_after(workspace):
 
     settings = EvaluationSettings(methods=("frequency",), folds=2)
     run_evaluation(workspace, "themes", settings, name="mine", progress=progress)
-    assert while_running == [["work that is still running"]]
+    assert while_running == [["an evaluation"]]
     assert_kept(workspace, second, "the evaluation “mine”")
 
 

@@ -5,7 +5,6 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from tcexplore.base.errors import StorageError
 from tcexplore.base.parallel import Runner
 from tcexplore.base.progress import Progress, no_progress
 from tcexplore.evaluate.diagnostics import MAX_SEEDS, plan_trials, run_trials
@@ -13,6 +12,7 @@ from tcexplore.evaluate.parallel import on_threads
 from tcexplore.storage import kinds
 from tcexplore.storage.files import DamagedError
 from tcexplore.storage.shelf import Shelf, VersionId
+from tcexplore.workspace.corpora.leases import leased
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.jobs.control import Job, list_jobs, start_job
 from tcexplore.workspace.jobs.requests import Request
@@ -30,15 +30,14 @@ def diagnose(
     runner: Runner | None = None,
     progress: Progress = no_progress,
 ) -> None:
-    """Run those of the trials that are not stored yet."""
+    """Run those of the trials that are not stored yet. Other numbers of topics bring the model's own."""
     runner, shelf, stored = runner or on_threads(threads), _shelf(model), stored_trials(model)
     planned = plan_trials(model, topic_counts, n_seeds)
     if not (wanted := {name: trial for name, trial in planned.items() if name not in stored}):
         return
-    with closing(run_trials(model, model.mesh, wanted, runner, progress)) as trials:
+    trials = run_trials(model, model.mesh, wanted, runner, progress)
+    with leased(model.workspace, model.entry, "a check of its topics"), closing(trials):
         for name, findings in trials:
-            if not model.folder.exists():
-                raise StorageError(f"The model “{model.entry.name}” was deleted, so its checks have stopped.")
             with shelf.draft() as folder:
                 kinds.TRIAL.seal(folder, {"findings": findings})
                 shelf.publish(folder, name, new_version=True)
@@ -47,7 +46,6 @@ def diagnose(
 @dataclass(frozen=True)
 class Diagnose(Request[VersionId]):
     model: VersionId
-    corpus: VersionId
     topic_counts: tuple[int, ...]
     n_seeds: int
 
@@ -64,8 +62,7 @@ class Diagnose(Request[VersionId]):
 def start_diagnosis(model: OpenModel, topic_counts: tuple[int, ...], n_seeds: int) -> Job[VersionId]:
     """Trials that cannot be run are refused before there is a job."""
     plan_trials(model, topic_counts, n_seeds)
-    request = Diagnose(model.entry.version_id, model.corpus_entry.version_id, topic_counts, n_seeds)
-    return start_job(model.workspace, request)
+    return start_job(model.workspace, Diagnose(model.entry.version_id, topic_counts, n_seeds))
 
 
 def diagnosis_jobs(model: OpenModel) -> list[Job[VersionId]]:

@@ -10,7 +10,7 @@ from tcexplore.base.errors import StorageError
 from tcexplore.evaluate.results import MethodResult
 from tcexplore.storage import kinds
 from tcexplore.storage.shelf import Entry
-from tcexplore.workspace.corpora.opening import open_corpus
+from tcexplore.workspace.corpora.opening import shared_corpus
 from tcexplore.workspace.evaluating.runs import Run
 
 
@@ -25,7 +25,7 @@ class MethodDetails:
 
     def by_paper(self, worst_first: bool, shown: slice | None = None) -> pd.DataFrame:
         """With citations, so the corpus must be stored. A page of them also has each paper's `labels`."""
-        corpus = open_corpus(self.run.require_corpus())
+        corpus = shared_corpus(self.run.require_corpus())
         scores = self.run.key.by_paper(self.ranking).iloc[:: -1 if worst_first else 1]
         if shown:
             scores = scores.iloc[shown]

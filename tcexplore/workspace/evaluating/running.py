@@ -46,7 +46,7 @@ def run_evaluation(
         source = workspace.corpora.get(corpus)
     else:
         source = find_corpus(workspace, corpus, progress)
-    with leased(workspace, source):
+    with leased(workspace, source, "an evaluation"):
         plan = plan_evaluation(open_corpus(source), workspace.mesh(), settings)
         with closing(cross_validate(plan, settings.contenders(), runner, progress)) as results:
             entry = _store_run(workspace, source, plan, settings, name, first := next(results))
@@ -69,7 +69,7 @@ def finish_evaluation(
     missing = [contender for contender in run.settings.contenders() if contender.name not in finished]
     if not missing:
         return
-    with leased(run.workspace, source := _corpus_to_finish_on(run)):
+    with leased(run.workspace, source := _corpus_to_finish_on(run), f"the evaluation “{run.entry.name}”"):
         plan = plan_evaluation(open_corpus(source), run.workspace.mesh(), run.settings)
         with closing(cross_validate(plan, missing, runner or on_threads(), progress)) as results:
             for result in results:
