@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from tcexplore.cluster.work import Cluster
-    from tcexplore.explore.trained import TrainedModel
     from tcexplore.workspace.home import Workspace
+    from tcexplore.workspace.models.opening import OpenModel
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 CorpusName = Annotated[str, typer.Argument(metavar="CORPUS", help="A stored corpus, or sample.")]
@@ -117,7 +117,7 @@ def shown_progress() -> Iterator[Progress]:
         yield show
 
 
-def opened_model(name: str) -> tuple["Workspace", "TrainedModel"]:
+def opened_model(name: str) -> tuple["Workspace", "OpenModel"]:
     from tcexplore.workspace.home import Workspace
     from tcexplore.workspace.models.opening import open_model
     from tcexplore.workspace.training.models import find_model
