@@ -68,6 +68,11 @@ def test_the_page_and_the_command_say_alike_why_a_heading_has_no_topics(text):
     assert reason in PageRun("heading", q=text).text
 
 
+def test_an_unused_heading_suggests_its_relatives_and_not_what_is_spelt_alike():
+    assert "Try Breast Neoplasms, or" in PageRun("heading", q="triple negative breast neoplasms").text
+    assert "Try a broader heading, or" in PageRun("heading", q="blood").text  # not Blood Glucose
+
+
 def test_a_damaged_model_offers_repair(workspace):
     (workspace.models.find("small").folder / "words.parquet").write_bytes(b"x")
     page = PageRun("topics")

@@ -56,7 +56,9 @@ def look_up_heading(model: OpenModel, text: str, topics: int = 6, minimum: float
         raise NotFoundError(f"No MeSH heading matches “{text}”. Try another spelling or a broader term.")
     best, *others = matches.itertuples()
     names = {match.ui: match.name for match in others}
-    return HeadingLookup(read_heading(model, best.ui, topics, minimum, names), best.exact, names)
+    # After an exact match the others are only spelt alike, as “hives” is to HIV.
+    heading = read_heading(model, best.ui, topics, minimum, () if best.exact else names)
+    return HeadingLookup(heading, best.exact, names)
 
 
 def read_heading(
@@ -68,6 +70,7 @@ def read_heading(
     places = [tree_place(model, number) for number in descriptor.tree_numbers] if descriptor else []
     is_new = bool(descriptor) and not places and mesh.tree_year < mesh.year and ui not in CHECK_TAGS
     network = heading_network(corpus, ui) if ui in corpus.headings.index else None
+    why = "" if ui in model.headings.index else _why_unseen(model, ui, places, similar)
     return Heading(
         ui=ui,
         name=name,
@@ -78,9 +81,7 @@ def read_heading(
         papers=int(corpus.headings["papers"].get(ui, 0)),
         papers_with_narrower=len(corpus.rows_with(list(mesh.subtree(ui)))),
         topics=likeliest_topics(model, headings.topic_given_heading(model, ui), topics, minimum),
-        why_no_topics=""
-        if ui in model.headings.index
-        else f"{name} ({ui}) {_why_unseen(model, ui, similar)}",
+        why_no_topics=f"{name} ({ui}) {why}" if why else "",
         needs_training=headings.is_newly_recognised(model, ui),
         places=places,
         why_no_place="" if places else _why_no_place(mesh, ui, is_new),
@@ -110,13 +111,14 @@ def shared_papers(model: OpenModel, ui: str, other: str) -> tuple[str, RankedPap
     return headings.heading_name(model.corpus, model.mesh, other), papers_of_heading(model, ui, rows)
 
 
-def _why_unseen(model: OpenModel, ui: str, similar: Iterable[str]) -> str:
+def _why_unseen(model: OpenModel, ui: str, places: list[TreePlace], similar: Iterable[str]) -> str:
     if headings.is_newly_recognised(model, ui):
         return "was not yet recognised when this model was trained, so only a new model can give its topics."
     if model.headings.empty:
         return "has no words or topics here: this model's papers have no MeSH headings."
-    relatives = [one.ui for one in model.mesh.parents(ui) + model.mesh.children(ui)]
-    known = model.headings["name"].reindex(list(dict.fromkeys([*relatives, *similar]))).dropna()
+    broader = [above for place in places for above in reversed(place.path)]
+    nearby = dict.fromkeys([*(child.ui for child in model.mesh.children(ui)), *broader, *similar])
+    known = model.headings["name"].reindex(list(nearby)).dropna()
     return (
         "has no words or topics here: no paper that this model learned from carries it. "
         f"Try {'; '.join(known[:4]) or 'a broader heading'}, or a model of another corpus."

@@ -7,7 +7,8 @@ import pandas as pd
 from tcexplore.explore.enrichment import Kind, contrast, items
 from tcexplore.explore.trends import shares
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.papers.selecting import Selection, selection_mask, with_topic_labels
+from tcexplore.workspace.papers.selecting import Selection, selection_mask
+from tcexplore.workspace.topics.listing import with_topic_labels
 
 # A difference this large would arise by chance once in a thousand comparisons.
 _CLEAR_G2 = 10.83

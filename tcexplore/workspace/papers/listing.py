@@ -13,8 +13,8 @@ from tcexplore.workspace.papers.selecting import (
     Selection,
     select,
     selection_mask,
-    with_topic_labels,
 )
+from tcexplore.workspace.topics.listing import with_topic_labels
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ from tcexplore.workspace.papers.selecting import (
     Selection,
     filter_choices,
     selection_mask,
-    with_topic_labels,
 )
+from tcexplore.workspace.topics.listing import with_topic_labels
 
 __all__ = ["EXTENT"]
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, fields
 
 import numpy as np
-import pandas as pd
 
 from tcexplore.base.cache import remembered
 from tcexplore.base.errors import NotFoundError
@@ -95,11 +94,6 @@ def prepare(model: OpenModel) -> None:
 def selection_mask(model: OpenModel, selection: Selection) -> np.ndarray:
     """For each paper of the corpus, whether it is selected."""
     return as_mask(model.corpus, select(model, model.mesh, selection).rows)
-
-
-def with_topic_labels(model: OpenModel, table: pd.DataFrame) -> pd.DataFrame:
-    """`table` with the `label` and `words` of its `topic`, if it has that column."""
-    return table.join(summarise_topics(model)[["label", "words"]], on="topic") if "topic" in table else table
 
 
 def _describe(model: OpenModel, name: str, value: str) -> str:

@@ -9,7 +9,8 @@ from tcexplore.explore.enrichment import Kind, items
 from tcexplore.explore.selection import eligible
 from tcexplore.explore.trends import MIN_YEARS, THIN, Movements, by_journal, by_year
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.papers.selecting import ALL_PAPERS, Selection, selection_mask, with_topic_labels
+from tcexplore.workspace.papers.selecting import ALL_PAPERS, Selection, selection_mask
+from tcexplore.workspace.topics.listing import with_topic_labels
 
 __all__ = ["MIN_YEARS", "THIN", "Kind", "Movements"]
 

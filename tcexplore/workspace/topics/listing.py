@@ -38,13 +38,13 @@ def list_topics(model: OpenModel, query: str = "", order: str = "") -> pd.DataFr
     return table.reset_index()
 
 
-def labelled(model: OpenModel, table: pd.DataFrame) -> pd.DataFrame:
-    """`table`, with the `label` and `words` of each row's `topic`."""
-    return table.join(summarise_topics(model)[["label", "words"]], on="topic")
+def with_topic_labels(model: OpenModel, table: pd.DataFrame) -> pd.DataFrame:
+    """`table` with the `label` and `words` of its `topic`, if it has that column."""
+    return table.join(summarise_topics(model)[["label", "words"]], on="topic") if "topic" in table else table
 
 
 def likeliest_topics(
     model: OpenModel, mixture: np.ndarray, count: int, minimum: float = 0.01
 ) -> pd.DataFrame:
     """`topic`, `p`, `label` and `words` for the largest parts of a mixture of topics."""
-    return labelled(model, topics.ranked_topics(mixture, count, minimum))
+    return with_topic_labels(model, topics.ranked_topics(mixture, count, minimum))

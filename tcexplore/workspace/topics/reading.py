@@ -9,7 +9,7 @@ from tcexplore.explore.ranking import BY_RELEVANCE, WEIGHTS
 from tcexplore.explore.topic_map import topic_neighbours
 from tcexplore.explore.topics import heading_given_topic, word_given_topic
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.topics.listing import labelled, summarise_topics
+from tcexplore.workspace.topics.listing import summarise_topics, with_topic_labels
 from tcexplore.workspace.topics.names import topic_names
 
 __all__ = ["NOTABLE_SHARE", "WEIGHTS", "RankedPapers", "Topic"]
@@ -33,7 +33,7 @@ def read_topic(model: OpenModel, topic: int | str) -> Topic:
         summary["label"],
         topic_names(model.folder).get(number, ""),
         summary["share"],
-        labelled(model, topic_neighbours(model, number, 4)),
+        with_topic_labels(model, topic_neighbours(model, number, 4)),
         papers_of_topic(model, number),
     )
 
