@@ -1,4 +1,4 @@
-"""The dashboard's entry point and its pages. Start it with `tcexplore`."""
+"""The dashboard's entry point and its menu. Start it with `tcexplore`."""
 
 import streamlit as st
 
@@ -7,30 +7,43 @@ from tcexplore.ui import server
 
 def main() -> None:
     server.wait_until_warm()
-    from tcexplore.ui.shell import View, show
+    from tcexplore.ui.menu import MenuEntry, View
+    from tcexplore.ui.shell import show
+    from tcexplore.workspace.papers.selecting import SELECTION_PARAMETERS
 
+    headings = [View("heading", "MeSH headings", "Find a heading"), View("tree", "MeSH tree", "Tree")]
+    papers = [
+        View("papers", "Papers", "List"),
+        View("map", "Paper map", "Map"),
+        View("trends", "Trends", "Trends"),
+    ]
+    recommending = [
+        View("recommend", "Recommend headings", "For your texts"),
+        View("indexing", "Index or audit a corpus", "For a corpus"),
+    ]
+    library = [
+        View("corpora", "Corpora and models", "Stored"),
+        View("pubmed", "Search PubMed", "Search PubMed"),
+        View("train", "Train a model", "Train"),
+    ]
+    evaluation = [
+        View("evaluation", "Evaluation", "Recommendations"),
+        View("diagnostics", "Model diagnostics", "Topics"),
+        View("classify", "Classify papers", "Classifiers"),
+    ]
     show(
         [
-            View("overview", "Overview", "Explore", "home"),
-            View("topics", "Topics", "Explore", "category"),
-            View("heading", "MeSH headings", "Explore", "sell"),
-            View("tree", "MeSH tree", "Explore", "account_tree"),
-            View("papers", "Papers", "Explore", "article"),
-            View("map", "Paper map", "Explore", "scatter_plot"),
-            View("trends", "Trends", "Explore", "trending_up"),
-            View("builder", "Search builder", "Search and index", "manage_search"),
-            View("recommend", "Recommend headings", "Search and index", "auto_awesome"),
-            View("indexing", "Index or audit a corpus", "Search and index", "fact_check"),
-            View("evaluation", "Evaluation", "Compare methods", "monitoring"),
-            View("graph", "Concept graphs", "Compare methods", "hub"),
-            View("classify", "Classify papers", "Compare methods", "rule"),
-            View("pubmed", "Search PubMed", "Your literature", "travel_explore"),
-            View("corpora", "Corpora and models", "Your literature", "folder_open"),
-            View("train", "Train a model", "Your literature", "model_training"),
-            View("paper", "Paper"),
-            View("word", "Word"),
-            View("diagnostics", "Model diagnostics"),
-        ]
+            MenuEntry("Explore", "home", [View("overview", "Overview")]),
+            MenuEntry("Explore", "category", [View("topics", "Topics")]),
+            MenuEntry("Explore", "sell", headings),
+            MenuEntry("Explore", "article", papers, SELECTION_PARAMETERS),
+            MenuEntry("Explore", "hub", [View("graph", "Concept graphs")]),
+            MenuEntry("Work", "auto_awesome", recommending),
+            MenuEntry("Work", "manage_search", [View("builder", "Search builder")]),
+            MenuEntry("Library", "folder_open", library),
+            MenuEntry("Library", "monitoring", evaluation),
+        ],
+        reached_by_links=[View("paper", "Paper"), View("word", "Word")],
     )
 
 

@@ -13,20 +13,21 @@ from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Key = tuple[Hashable, ...]
 
 
 class _Results:
     """One function's latest results. Callers with the same arguments share one computation."""
 
     def __init__(self) -> None:
-        self._values = OrderedDict[Hashable, Any]()
-        self._computing: dict[Hashable, threading.RLock] = {}
+        self._values = OrderedDict[Key, Any]()
+        self._computing: dict[Key, threading.RLock] = {}
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Results, ()  # Nothing travels to a cluster's worker with its owner.
 
-    def get(self, key: Hashable, compute: Callable[[], T], at_most: int) -> tuple[T, bool]:
+    def get(self, key: Key, compute: Callable[[], T], at_most: int) -> tuple[T, bool]:
         """The result, and whether an older one had to make room for it."""
         with self._lock:
             if key in self._values:
@@ -47,6 +48,11 @@ class _Results:
             finally:
                 with self._lock:
                     self._computing.pop(key, None)
+
+    def drop(self, is_gone: Callable[[object], bool]) -> None:
+        with self._lock:
+            for key in [key for key in self._values if any(map(is_gone, key))]:
+                del self._values[key]
 
 
 _held = defaultdict[Callable[..., Any], _Results](_Results)
@@ -86,7 +92,8 @@ def remembered(at_most: int = 1) -> Callable[[Callable[P, T]], Callable[P, T]]:
     return decorate
 
 
-def release_all() -> None:
-    """After a deletion, so that nothing of the deleted thing stays in memory."""
-    _held.clear()
+def release(is_gone: Callable[[object], bool]) -> None:
+    """Let go of whatever was opened with an argument that stands for a deleted thing."""
+    for results in list(_held.values()):
+        results.drop(is_gone)
     gc.collect()

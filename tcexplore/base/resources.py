@@ -16,3 +16,5 @@ CHECKOUT = None if _BUNDLED.is_dir() else _PACKAGE.parent
 APP_ROOT = CHECKOUT or _BUNDLED
 DATA_FOLDER = APP_ROOT / "data"
 VIS_NETWORK = installed_file("pyvis", "pyvis/lib/vis-9.1.2/vis-network.min.js")
+# The browser must draw a cloud in the very font that it was laid out with.
+CLOUD_FONT = installed_file("matplotlib", "matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf")

@@ -53,8 +53,7 @@ def _free_port(host: str, wanted: int | None) -> int:
 
 
 def _serve(host: str, port: int, *, open_browser: bool, read_only: bool) -> None:
-    from streamlit.web import cli as streamlit_cli
-
+    from tcexplore.ui.internals import serve
     from tcexplore.workspace.home import READ_ONLY_VARIABLE
 
     if read_only:
@@ -63,7 +62,7 @@ def _serve(host: str, port: int, *, open_browser: bool, read_only: bool) -> None
     threading.Thread(target=_announce, args=(own_address, port, open_browser), daemon=True).start()
     options = [f"--server.address={host}", f"--server.port={port}"]
     options += [f"--server.allowedHosts={name}" for name in _own_names(host)]
-    streamlit_cli.main(["run", str(APP_ROOT / "app.py"), *options], prog_name="tcexplore")
+    serve(APP_ROOT / "app.py", options)
 
 
 def _own_names(host: str) -> list[str]:

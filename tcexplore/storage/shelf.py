@@ -19,7 +19,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tcexplore.base.busy_files import move, remove_folder
-from tcexplore.base.cache import release_all
+from tcexplore.base.cache import release
 from tcexplore.base.errors import NotFoundError, SettingsError, StorageError
 from tcexplore.storage.files import read_json, write_json, writing
 
@@ -182,7 +182,13 @@ class Shelf:
         """Remove every version. A kill half-way leaves a draft to sweep, never half an entry."""
         with self.draft() as bin_folder, self._locked():
             move(entry.folder.parent, bin_folder / entry.id)
-        release_all()
+
+        def is_gone(key: object) -> bool:
+            if isinstance(key, Entry | Path):
+                return (key.folder if isinstance(key, Entry) else key).is_relative_to(entry.folder.parent)
+            return isinstance(key, VersionId) and key.id == entry.id
+
+        release(is_gone)
 
     def delete_version(self, entry: Entry) -> None:
         """Remove one earlier version. The latest stays, so that no version's number is ever given again."""

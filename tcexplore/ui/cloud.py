@@ -9,9 +9,9 @@ from markupsafe import Markup
 from PIL import ImageFont
 from wordcloud import WordCloud
 
+from tcexplore.base.resources import CLOUD_FONT
 from tcexplore.ui.links import url, word_links
 from tcexplore.ui.markup import joined
-from tcexplore.ui.server import CLOUD_FONT
 
 # Canvas pixels. The browser scales the canvas to its column.
 _WIDTH, _USUAL_HEIGHT = 400, 230

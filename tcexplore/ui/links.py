@@ -1,4 +1,4 @@
-"""Addresses of views. They are real links; `static/links.js` follows them without reloading the page."""
+"""Addresses of views. They are real links; `internals/links.js` follows them without reloading the page."""
 
 from collections.abc import Iterable
 from urllib.parse import quote, urlencode

@@ -2,63 +2,58 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache
-from itertools import groupby
 from pathlib import Path
-from types import CodeType
 
 import streamlit as st
 from markupsafe import Markup
 
 from tcexplore.base.errors import NotFoundError, TcexploreError
 from tcexplore.base.resources import APP_ROOT
-from tcexplore.storage.shelf import SAMPLE
-from tcexplore.ui import session
+from tcexplore.ui import internals, session
 from tcexplore.ui.first_start import offer_repair, show_sample_progress
-from tcexplore.ui.links import link, url
-from tcexplore.ui.markup import caption, joined, notice, write
+from tcexplore.ui.links import link
+from tcexplore.ui.markup import caption, notice, write
+from tcexplore.ui.menu import HOME, MenuEntry, View, show_menu, show_tabs
 from tcexplore.ui.warming import prepare_other_pages
+from tcexplore.workspace.home import SAMPLE
 from tcexplore.workspace.models.opening import DamagedModelError
 
 _STATIC = Path(__file__).with_name("static")
 _ASSETS = "<style>{}</style><script>{}</script>".format(
-    "".join(path.read_text(encoding="utf-8") for path in sorted(_STATIC.glob("*.css"))),
-    (_STATIC / "links.js").read_text(encoding="utf-8"),
+    "".join(
+        path.read_text(encoding="utf-8")
+        for path in [*sorted(_STATIC.glob("*.css")), *internals.FOLDER.glob("*.css")]
+    ),
+    (internals.FOLDER / "links.js").read_text(encoding="utf-8"),
 )
 # These mean the same under any model. Topic numbers, for one, do not. Widgets keep their own parameters.
 _KEPT_ACROSS_MODELS = ("ui", "word", "text", "example")
 
 
-@dataclass(frozen=True)
-class View:
-    """A file of `pages/`. One with no menu group is reached only by links."""
-
-    name: str
-    title: str
-    group: str = ""
-    icon: str = ""
-
-    @property
-    def file(self) -> Path:
-        return APP_ROOT / "pages" / f"{self.name}.py"
-
-
-def show(views: Sequence[View]) -> None:
-    """The first view is the home page."""
+def show(entries: Sequence[MenuEntry], reached_by_links: Sequence[View]) -> None:
+    views = [*(view for entry in entries for view in entry.views), *reached_by_links]
     # A page gets no icon of its own: Streamlit would fetch it from another host for the browser's tab.
-    pages = {st.Page(view.file, title=view.title, default=view is views[0]): view for view in views}
-    # The built-in menu drops the URL's model, so the menu is drawn here from links that keep it.
+    pages = {st.Page(_file(view), title=view.title, default=view.name == HOME): view for view in views}
     current = pages[st.navigation(list(pages), position="hidden")]
     st.set_page_config(page_title=f"{current.title} · tcexplore", page_icon="🔬", layout="wide")
     with st.container(key="assets"):
         st.html(_ASSETS, unsafe_allow_javascript=True)
     with st.sidebar:
-        _sidebar(views, current)
-    # Under `st.Page.run`, Back and links would lose each parameter that the page being left had bound.
-    run_explaining_errors(lambda: exec(_compiled(current.file), {"__name__": "__main__"}))
+        write(Markup('<div class="tc-brand">tc<span>explore</span></div>'))
+        _model_picker(session.model_id())
+        show_menu(entries, current)
+        caption(
+            f"{session.workspace().mesh().edition} and PubMed data courtesy of the U.S. National Library of "
+            "Medicine, which does not endorse this tool. They may be out of date."
+        )
+    show_tabs(entries, current)
+    run_explaining_errors(lambda: internals.run_page(_file(current)))
     with suppress(TcexploreError):
         prepare_other_pages(session.current_entry())
+
+
+def _file(view: View) -> Path:
+    return APP_ROOT / "pages" / f"{view.name}.py"
 
 
 def run_explaining_errors(draw: Callable[[], object]) -> None:
@@ -80,32 +75,6 @@ def run_explaining_errors(draw: Callable[[], object]) -> None:
 def _known_model() -> str | None:
     entry = session.workspace().models.by_id(session.model_id())
     return entry.id if entry else None
-
-
-@cache
-def _compiled(file: Path) -> CodeType:
-    return compile(file.read_bytes(), file, "exec")
-
-
-def _sidebar(views: Sequence[View], current: View) -> None:
-    write(Markup('<div class="tc-brand">tc<span>explore</span></div>'))
-    _model_picker(session.model_id())
-    write(_menu(views, current))
-    caption(
-        f"{session.workspace().mesh().edition} and PubMed data courtesy of the U.S. National Library of "
-        "Medicine, which does not endorse this tool. They may be out of date."
-    )
-
-
-def _menu(views: Sequence[View], current: View) -> Markup:
-    item = Markup('<a href="{}" data-view aria-current="{}"><i aria-hidden="true">{}</i>{}</a>')
-    lines = []
-    for group, members in groupby((view for view in views if view.group), lambda view: view.group):
-        lines.append(Markup('<div class="tc-menu-group">{}</div>').format(group))
-        for view in members:
-            address = url("" if view is views[0] else view.name)
-            lines.append(item.format(address, "page" if view is current else "false", view.icon, view.title))
-    return Markup('<nav class="tc-menu">{}</nav>').format(joined(lines, ""))
 
 
 def _model_picker(model_id: str) -> None:

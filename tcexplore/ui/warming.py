@@ -5,12 +5,13 @@ import importlib
 import sys
 import threading
 from contextlib import suppress
-from functools import lru_cache
 
+from tcexplore.base.cache import held
 from tcexplore.base.errors import TcexploreError
 from tcexplore.explore.headings import heading_search
-from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
+from tcexplore.workspace.home import Entry
+from tcexplore.workspace.models.choosing import newest_model
 from tcexplore.workspace.models.opening import OpenModel, shared_model
 from tcexplore.workspace.papers import selecting
 from tcexplore.workspace.topics.listing import automatic_topics
@@ -20,23 +21,20 @@ _SWITCH_SECONDS = 0.0005
 
 
 def prepare_first_page() -> None:
+    session.workspace().mesh()
+    # The libraries and MeSH live for good. Searching them for garbage would hold up a click now and then.
+    gc.freeze()
     # Whatever is wrong here, the first page will meet again and explain.
     with suppress(TcexploreError):
-        if entry := session.default_entry():
+        if entry := newest_model(session.workspace()):
             automatic_topics(shared_model(session.workspace(), entry))
         else:
             session.sample_job()
-    # The libraries' objects live for good. Searching them for garbage would hold up a click now and then.
-    gc.freeze()
 
 
+@held(at_most=3)
 def prepare_other_pages(entry: Entry) -> None:
-    """Call it once a page is drawn: the work shares Python's lock with the pages."""
-    _start_filling_caches(entry, session.stored_at(entry))
-
-
-@lru_cache(maxsize=3)
-def _start_filling_caches(entry: Entry, stored: int) -> None:
+    """Once for each model. Call it after a page is drawn: the work shares Python's lock with the pages."""
     sys.setswitchinterval(_SWITCH_SECONDS)
     threading.Thread(target=_fill_caches, args=(entry,), daemon=True).start()
 

@@ -3,7 +3,7 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
-from tcexplore.base.cache import held, release_all, remembered
+from tcexplore.base.cache import held, release, remembered
 
 
 class Thing:
@@ -25,8 +25,9 @@ def test_a_displaced_thing_is_freed_with_all_that_was_remembered_on_it():
     first, second = weakref.ref(opened("a")), weakref.ref(opened("b"))
     opened("c")
     assert (first(), second()) == (None, opened("b"))
-    release_all()
-    assert second() is None
+    third = opened("c")
+    release(lambda key: key == "b")
+    assert (second(), opened("c")) == (None, third)
 
 
 def test_only_the_latest_answers_are_remembered_and_none_travels_with_a_copy():

@@ -5,7 +5,7 @@ from textwrap import shorten
 import pandas as pd
 import streamlit as st
 from markupsafe import Markup
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from tcexplore.ui import session
 from tcexplore.ui.markup import notice, write

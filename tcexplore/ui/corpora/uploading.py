@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from tcexplore.base.wording import counted
 from tcexplore.ui import session
