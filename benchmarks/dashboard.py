@@ -92,7 +92,7 @@ def clicks(browser: Browser, home: Path, rounds: int) -> None:
             click("A paper", tab.main.locator("a[href*='paper=']"))
             click("Recommend", menu.get_by_role("link", name="Recommend"))
             click("Recommend for an example", tab.main.locator("a[href*='example=']"))
-            click("Train", menu.get_by_role("link", name="Train"))
+            click("Corpora", menu.get_by_role("link", name="Corpora"))
             click("Overview", menu.get_by_role("link", name="Overview"))
     print_row("Browsing: peak memory", f"{memory.megabytes:,.0f} MB")
     print_header("Click", "First, ms", "Median, ms", "Slowest, ms")

@@ -105,7 +105,7 @@ class Walk:
         self.timed(what, candidates.nth(self.chance.randrange(candidates.count())).click)
 
     def menu(self, name: str) -> None:
-        self.click(name, self.tab.page.locator(".tc-menu").get_by_role("link", name=name, exact=True))
+        self.click(name, self.tab.page.locator(".tc-menu, .tc-tabs").get_by_role("link", name=name, exact=True))
 
     def radio(self, what: str, name: str) -> None:
         self.click(what, self.tab.main.get_by_role("radio", name=name))
@@ -120,7 +120,8 @@ class Walk:
         self.click("A heading", self.tab.table("-headings").locator("td a"))
         self.click("A word", ".tc-cloud a")
         self.click("A paper", self.tab.table("word-papers").locator("td a"))
-        self.menu("MeSH tree")
+        self.menu("MeSH headings")
+        self.menu("Tree")
         for _ in range(2):
             self.click("A branch", ".tc-table tr:nth-child(-n+3) td:first-child a[href*='tree?']")
         self.menu("Papers")
@@ -132,7 +133,7 @@ class Walk:
         self.radio("Two sets compared", "Compare")
         self.menu("Trends")
         self.radio("By journal", "Journals")
-        self.menu("Paper map")
+        self.menu("Map")
         self.radio("Colour by year", "Year")
         centre = paper_map(self.model).points[self.chance.randrange(len(self.model.corpus))]
         self.timed("A lasso", lambda: lasso(self.tab, (centre - 60).clip(5), (centre + 60).clip(max=995)))
