@@ -23,13 +23,13 @@ class UndecodableError(Exception):
     """The bytes after the text given so far are not text, or are in another encoding than those before."""
 
 
-def decoded(blocks: Iterable[bytes], era: EncodingEra = _IN_USE) -> Iterator[str]:
+def decoded(blocks: Iterable[bytes]) -> Iterator[str]:
     """The text in blocks, some of which may be empty. Reading goes ahead from the first non-ASCII byte."""
     blocks, sample = iter(blocks), b""
     held: list[bytes] = []
     size = 0
     for block in blocks:
-        # The opening always counts: XML declares its encoding there, and UTF-16 shows its zero bytes.
+        # The opening always counts: UTF-16 shows its zero bytes there.
         if not held and block.isascii() and b"\0" not in (opening := (sample + block)[:_CONTEXT_BYTES]):
             sample = opening
             yield block.decode("ascii")
@@ -40,7 +40,7 @@ def decoded(blocks: Iterable[bytes], era: EncodingEra = _IN_USE) -> Iterator[str
             break
     if held:
         sample = sample if b"\0" in sample else _WORD.sub(_weighted, sample)  # UTF-16 has no such words.
-        found = chardet.detect(sample, encoding_era=era, prefer_superset=True, compat_names=False)
+        found = chardet.detect(sample, encoding_era=_IN_USE, prefer_superset=True, compat_names=False)
         yield from _decoded_as(found["encoding"], chain(held, blocks))
 
 

@@ -1,5 +1,6 @@
 """Superscripts, subscripts and MathML as plain text that still means the same: 10⁵ is not 105."""
 
+import html
 import re
 from collections.abc import Iterable
 
@@ -18,6 +19,7 @@ _ENDS_IN_NUMBER = re.compile(r"(?<!\w)\d+$")
 _NO_EXPONENT = re.compile(r"st|nd|rd|th|[oº]C?|e?r|[eè]me|\W+")
 _CHARACTERS_BEFORE = 20
 
+_REFERENCE = re.compile(r"&#?\w+;")
 _SCRIPT_TAG = re.compile(
     r"<(/?)(?:\w+:)?(sup(?:er)?|sub|inf)(?:\s+[\w:-]+\s*=[^<>]*|\s*)(?<!/)>", re.IGNORECASE
 )
@@ -48,6 +50,11 @@ def with_scripts_written(text: str) -> str:
         text = _SCRIPT.sub(_written, text)
     # A title that was cut short may have lost a closing tag.
     return re.sub(f"(?<=\\d){RAISED}", "^", text).translate(_MARKS)
+
+
+def unescaped(text: str) -> str:
+    """Only whole references: `html.unescape` alone would also read the "&para" of "&parameter"."""
+    return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
 
 
 def text_of_runs(runs: Iterable[tuple[str, str | None]]) -> str:

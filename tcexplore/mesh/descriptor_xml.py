@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tcexplore.files.unpack import PlainFile, unpack
-from tcexplore.files.xml_stream import Element, root_tag, stream_records, text_of
+from tcexplore.files.xml_stream import Element, place_of, root_tag, stream_records, text_of
 from tcexplore.mesh.qualifiers import QUALIFIER_CODES
 from tcexplore.mesh.vocabulary import Descriptor, Mesh
 
@@ -33,11 +33,10 @@ def read_descriptor_xml(source: Path | BinaryIO, year: int | None = None, *, nam
 def _read(file: PlainFile, year: int | None) -> Mesh:
     descriptors = []
     years: set[int] = set()
-    for found in stream_records(file, ["DescriptorRecord"]):
-        record = found.as_tree()
+    for record in stream_records(file, ["DescriptorRecord"]):
         descriptor = _descriptor(record)
         if not (descriptor.ui and descriptor.name):
-            raise file.error("a descriptor has no id or name. Download it again.", found.place)
+            raise file.error("a descriptor has no id or name. Download it again.", place_of(record))
         descriptors.append(descriptor)
         years.update(int(text) for path in _INTRODUCED for text in _texts(record, path) if text.isdecimal())
     if not descriptors:

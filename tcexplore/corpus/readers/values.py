@@ -4,8 +4,7 @@ import re
 import unicodedata
 
 from tcexplore.corpus.record import UNDATED
-from tcexplore.files.inline_markup import with_scripts_marked, with_scripts_written
-from tcexplore.files.xml_text import unescaped
+from tcexplore.files.inline_markup import unescaped, with_scripts_marked, with_scripts_written
 
 _YEAR = re.compile(r"(?<!\d)(1[6-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _DOI = re.compile(r"10\.\d{4,9}/\S+")

@@ -1,4 +1,4 @@
-"""The reader finds elements by pattern, so every other way of writing the same XML must read the same."""
+"""Every way of writing the same XML must read the same."""
 
 import io
 import re
