@@ -13,7 +13,7 @@ from machine import PeakMemory, hardware, print_header, print_row
 from playwright.sync_api import Browser, Locator, sync_playwright
 
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.untyped_jobs import list_jobs
+from tcexplore.workspace.jobs.control import list_jobs
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.server import Tab, launch, serving

@@ -105,7 +105,9 @@ class Walk:
         self.timed(what, candidates.nth(self.chance.randrange(candidates.count())).click)
 
     def menu(self, name: str) -> None:
-        self.click(name, self.tab.page.locator(".tc-menu, .tc-tabs").get_by_role("link", name=name, exact=True))
+        self.click(
+            name, self.tab.page.locator(".tc-menu, .tc-tabs").get_by_role("link", name=name, exact=True)
+        )
 
     def radio(self, what: str, name: str) -> None:
         self.click(what, self.tab.main.get_by_role("radio", name=name))

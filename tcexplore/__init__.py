@@ -15,7 +15,7 @@ _PUBLIC = {
     "workspace.pubmed.fetching": ["fetch_search"],
     "workspace.corpora.opening": ["find_corpus", "open_corpus"],
     "corpus.record": ["Record"],
-    "model.settings": ["TrainingSettings"],
+    "workspace.training.settings": ["TrainingSettings"],
     "workspace.training.models": ["train_model", "find_model"],
     "workspace.models.opening": ["open_model"],
     "workspace.topics.names": ["list_topic_names"],

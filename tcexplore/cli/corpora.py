@@ -15,7 +15,6 @@ from tcexplore.cli.terminal import (
     AsJson,
     CorpusName,
     Scheduler,
-    clustered,
     expanded,
     note,
     print_json,
@@ -47,6 +46,7 @@ def import_(
     as_json: AsJson = False,
 ) -> None:
     """Store the citations in files as a corpus."""
+    from tcexplore.workspace.clusters import clustered
     from tcexplore.workspace.home import Workspace
     from tcexplore.workspace.importing.storing import UnknownColumnsError, import_files
 

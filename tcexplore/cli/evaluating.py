@@ -10,7 +10,6 @@ from tcexplore.cli.terminal import (
     CorpusName,
     ModelName,
     Scheduler,
-    clustered,
     note,
     opened_model,
     print_json,
@@ -67,6 +66,8 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure how well each method recommends a corpus's own MeSH headings. The run is stored."""
+    from tcexplore.workspace.clusters import clustered
+
     settings = EvaluationSettings(
         labels=labels,
         methods=_DEFAULTS.methods if methods is None else tuple(methods.replace(",", " ").split()),
@@ -112,6 +113,7 @@ def stored_evaluations(
     as_json: AsJson = False,
 ) -> None:
     """List the stored evaluations, or show one again."""
+    from tcexplore.workspace.clusters import clustered
     from tcexplore.workspace.evaluating.running import finish_evaluation
     from tcexplore.workspace.evaluating.runs import delete_run, find_run, list_runs, open_run
     from tcexplore.workspace.home import Workspace
@@ -152,6 +154,8 @@ def diagnose(
     as_json: AsJson = False,
 ) -> None:
     """Check a model: its fit, coherence and exclusivity, and whatever the options add. Results are kept."""
+    from tcexplore.workspace.clusters import clustered
+
     counts = () if topics is None else whole_numbers(topics, "--topics")
 
     from tcexplore.cli.evaluation_reports import diagnosis_json, diagnosis_text

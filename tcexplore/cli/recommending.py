@@ -12,7 +12,6 @@ from tcexplore.cli.terminal import (
     CorpusName,
     ModelName,
     Scheduler,
-    clustered,
     note,
     one_file,
     opened_model,
@@ -63,6 +62,8 @@ def recommend(
     scheduler: Scheduler = None,
 ) -> None:
     """Recommend MeSH headings for each record of FILE."""
+    from tcexplore.workspace.clusters import clustered
+
     if reasons and output not in (Format.TEXT, Format.JSONL, Format.CSV):
         raise SettingsError(f"The format {output} has no place for reasons. Choose text, jsonl or csv.")
 
@@ -111,6 +112,7 @@ def index(
     as_json: AsJson = False,
 ) -> None:
     """Copy a corpus, giving its unindexed papers predicted headings that are marked as such."""
+    from tcexplore.workspace.clusters import clustered
     from tcexplore.workspace.corpora.opening import find_corpus
     from tcexplore.workspace.home import Workspace
     from tcexplore.workspace.indexing.predicting import index_corpus

@@ -16,7 +16,6 @@ from tcexplore.base.progress import Progress, Step
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tcexplore.cluster.work import Cluster
     from tcexplore.workspace.home import Workspace
     from tcexplore.workspace.models.opening import OpenModel
 
@@ -31,18 +30,6 @@ Scheduler = Annotated[
         metavar="ADDRESS", help="Work on the Dask cluster with this scheduler, or on a `local` one."
     ),
 ]
-
-
-@contextmanager
-def clustered(scheduler: str | None) -> Iterator["Cluster | None"]:
-    if scheduler is None:
-        yield None
-        return
-    from tcexplore.cluster import connect
-    from tcexplore.workspace.home import Workspace
-
-    with connect(scheduler, Workspace().root) as cluster:
-        yield cluster
 
 
 def expanded(paths: Sequence[Path]) -> list[Path]:

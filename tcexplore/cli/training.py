@@ -14,7 +14,6 @@ from tcexplore.cli.terminal import (
     CorpusName,
     ModelName,
     Scheduler,
-    clustered,
     note,
     print_json,
     shown_progress,
@@ -63,6 +62,8 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Learn topics from a corpus. After an interruption, the same command resumes."""
+    from tcexplore.workspace.clusters import clustered
+
     settings = TrainingSettings(
         topics=topics,
         sweeps=sweeps,
@@ -107,6 +108,7 @@ def extend(
     as_json: AsJson = False,
 ) -> None:
     """Give a finished model more sweeps. Its topics keep their numbers and names."""
+    from tcexplore.workspace.clusters import clustered
     from tcexplore.workspace.home import Workspace
     from tcexplore.workspace.training.further import extend_model
     from tcexplore.workspace.training.models import find_model

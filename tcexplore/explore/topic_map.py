@@ -76,7 +76,8 @@ def _profile(counts: sparse.csr_array) -> sparse.csr_array:
 
 
 def t_sne(cosines: np.ndarray) -> np.ndarray:
-    """Places as complex numbers. scikit-learn's t-SNE would hold up the first page for over a second."""
+    """A point in the plane for each row."""
+    # Several times as fast as scikit-learn's, for as good a map (benchmarks/plumbing.py).
     count = len(cosines)
     np.fill_diagonal(cosines, -1)
     ranks = np.argsort(np.argsort(-cosines, axis=1, kind="stable"), axis=1)

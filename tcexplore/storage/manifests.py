@@ -122,11 +122,3 @@ def _stamp(path: Path) -> list[int]:
 def _content_checksum(manifest: Mapping[str, Any]) -> str:
     content = {key: value for key, value in manifest.items() if key != "checksum"}
     return f"{zlib.crc32(json.dumps(content, sort_keys=True).encode()):08x}"
-
-
-def sealed_at(folder: Path) -> int:
-    """When its manifest was written, or 0. A cache keyed on this tells a folder from a deleted namesake."""
-    try:
-        return (folder / MANIFEST).stat().st_mtime_ns
-    except FileNotFoundError:
-        return 0

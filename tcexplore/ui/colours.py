@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from tcexplore.mesh.vocabulary import CATEGORIES
+from tcexplore.workspace.headings.tree import CATEGORIES
 
 # Okabe and Ito's palette, shifted until a violet and a grey fit beside it.
 GREY = "#738088"

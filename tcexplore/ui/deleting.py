@@ -9,8 +9,8 @@ from tcexplore.workspace.unfinished import short_digest
 def deletion_confirmed(label: str, question: str, *identity: object) -> bool:
     """Draw a button that asks `question`, and return True on the run after the user has agreed.
 
-    `identity` must tell the thing from every other, also from a later namesake: say its folder and
-    `sealed_at`. If it or the question changes, the question closes and an answer on its way is void.
+    `identity` is the thing's id. If it or the question changes, the question closes and an answer on its
+    way is void.
     """
     key = f"delete-{short_digest([question, *map(str, identity)])}"
     with st.popover(label, icon=":material/delete:", type="tertiary", key=key):

@@ -7,7 +7,7 @@ from typing import IO
 import pandas as pd
 import streamlit as st
 
-from tcexplore.files.spreadsheet import to_csv
+from tcexplore.workspace.tables import table_as_csv
 
 
 def download(content: Callable[[], bytes | str], file_name: str, label: str, key: str | None = None) -> None:
@@ -36,8 +36,4 @@ def written(write: Callable[[IO[bytes]], None]) -> Callable[[], bytes]:
 def download_table(
     table: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str = "CSV", key: str | None = None
 ) -> None:
-    def content() -> bytes:
-        rows = table() if callable(table) else table
-        return to_csv(rows.map(lambda cell: "; ".join(map(str, cell)) if isinstance(cell, list) else cell))
-
-    download(content, f"{name}.csv", label, key)
+    download(lambda: table_as_csv(table() if callable(table) else table), f"{name}.csv", label, key)

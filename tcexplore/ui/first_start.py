@@ -1,9 +1,9 @@
 """What stands in for a page whose model is still to be built, or to be repaired."""
 
-from tcexplore.storage.shelf import Entry
 from tcexplore.ui import session
 from tcexplore.ui.job_panel import offer_request, show_needed_job
 from tcexplore.ui.markup import errors_as_notices, notice, paragraph, title
+from tcexplore.workspace.home import Entry
 from tcexplore.workspace.training.repairing import RepairModel
 from tcexplore.workspace.training.sample import SAMPLE_SIZE
 

@@ -8,7 +8,6 @@ from markupsafe import Markup
 
 from tcexplore.ui import session
 from tcexplore.ui.figures import likelihood_curve
-from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice, write
 from tcexplore.workspace.jobs.control import (
     Job,
@@ -21,15 +20,13 @@ from tcexplore.workspace.jobs.control import (
     start_job,
 )
 from tcexplore.workspace.jobs.requests import Request
-from tcexplore.workspace.untyped_jobs import Untyped
 
 
-def _open_model(job: Job) -> None:
-    opener = link("Explore this model", "", model=job.status.result["model"])
-    notice(Markup("Finished. {}").format(opener), "success")
+def _say_finished(job: Job) -> None:
+    notice("Finished.", "success")
 
 
-def show_job(job: Job, on_done: Callable[[Job], None] = _open_model, *, dismissable: bool = True) -> None:
+def show_job(job: Job, on_done: Callable[[Job], None] = _say_finished, *, dismissable: bool = True) -> None:
     """`on_done` draws what a finished job made. The whole page runs again when the job ends."""
     with st.container(border=True):
         write(Markup("<strong>{}</strong>").format(job.title))
@@ -49,14 +46,10 @@ def show_job(job: Job, on_done: Callable[[Job], None] = _open_model, *, dismissa
 
 def show_needed_job(job: Job) -> None:
     """A `needed_job`, which cannot be dismissed, only started again."""
-    show_job(job, lambda _: notice("Finished.", "success"), dismissable=False)
+    show_job(job, dismissable=False)
     if not job.status.is_active:
         arguments = (session.workspace(), job)
         st.button("Start again", type="primary", on_click=restart_job, args=arguments)
-
-
-def offer_job(label: str, task: str, title: str, arguments: dict[str, Any]) -> None:
-    offer_request(label, Untyped(task, arguments, title))
 
 
 def offer_request(label: str, request: Request[Any]) -> None:

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from tcexplore.base.cache import held
 from tcexplore.base.errors import TcexploreError
-from tcexplore.explore.headings import heading_search
 from tcexplore.ui import session
+from tcexplore.workspace.headings.finding import find_headings
 from tcexplore.workspace.home import Entry
 from tcexplore.workspace.models.choosing import newest_model
 from tcexplore.workspace.models.opening import OpenModel, shared_model
@@ -42,7 +42,7 @@ def prepare_other_pages(entry: Entry) -> None:
 def _fill_caches(entry: Entry) -> None:
     with suppress(TcexploreError):
         view = shared_model(session.workspace(), entry)
-        heading_search(view.corpus, view.mesh).find(automatic_topics(view)["label"].iloc[0])
+        find_headings(view, automatic_topics(view)["label"].iloc[0], 1)
         importlib.import_module("tcexplore.ui.cloud")
         importlib.import_module("tcexplore.ui.exploring.trends")
         selecting.prepare(view)

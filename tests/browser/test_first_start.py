@@ -10,8 +10,8 @@ from support.expecting import expect
 from support.server import cancel_jobs, serving
 from tcexplore.base.resources import APP_ROOT
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.jobs.control import list_jobs
 from tcexplore.workspace.recommending.learning import TrainRecommender
-from tcexplore.workspace.untyped_jobs import list_jobs
 
 pytestmark = pytest.mark.browser
 

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs.control import cancel_job
-from tcexplore.workspace.untyped_jobs import list_jobs
+from tcexplore.workspace.jobs.control import cancel_job, list_jobs
 
 # Only a failing test waits this long. A passing one may share two cores with a training and ten tabs.
 PATIENCE_SECONDS = 240

@@ -5,10 +5,10 @@ from support.corpora import HOSTILE, themed_records
 from support.pages import PageRun
 from tcexplore.model.settings import TrainingSettings
 from tcexplore.workspace.corpora.opening import store_corpus
+from tcexplore.workspace.jobs.control import list_jobs
 from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.topics.naming import name_topic
 from tcexplore.workspace.training.models import train_model
-from tcexplore.workspace.untyped_jobs import list_jobs
 
 pytestmark = pytest.mark.usefixtures("workspace")
 

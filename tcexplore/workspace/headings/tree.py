@@ -10,6 +10,8 @@ from tcexplore.mesh.vocabulary import CATEGORIES
 from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.topics.listing import likeliest_topics
 
+__all__ = ["CATEGORIES", "TreePlace"]
+
 
 @dataclass(frozen=True)
 class TreePlace:

@@ -82,14 +82,6 @@ class Job(Generic[Result]):
         """Of a job that is done."""
         return self.request.result_from_json(self.status.result)
 
-    @property
-    def task(self) -> str:
-        return self._request.get("function", "")
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        return self._request.get("arguments", {})
-
 
 def start_job(workspace: Workspace, request: Request[Result]) -> Job[Result]:
     """A new job, which outlives the caller, or the one that is already doing just this."""
