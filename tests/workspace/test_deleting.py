@@ -16,6 +16,7 @@ from tcexplore.workspace.jobs.control import start_job
 from tcexplore.workspace.jobs.requests import Request
 from tcexplore.workspace.managing.changing import delete, plan_deletion, rename
 from tcexplore.workspace.models.opening import open_model
+from tcexplore.workspace.training.further import extend_model
 from tcexplore.workspace.training.models import train_model
 
 QUICK = TrainingSettings(topics=2, sweeps=2)
@@ -59,6 +60,25 @@ def test_a_corpus_stays_while_python_trains_on_it_even_once_it_has_grown_and_bee
     model = train_model(workspace, "themes", "new", QUICK, progress=progress)
     assert "in use by the training of “new”" in refusals[0]
     assert len(open_model(workspace, model).corpus) == 160
+
+
+@pytest.mark.parametrize(
+    "train",
+    [
+        lambda workspace, **more: train_model(workspace, "themes", "small", QUICK, replace=True, **more),
+        lambda workspace, **more: extend_model(workspace, workspace.models.find("small"), 2, **more),
+    ],
+    ids=["again", "further"],
+)
+def test_a_model_stays_while_python_trains_it(workspace, train):
+    refusals = []
+
+    def progress(step):
+        if step.log_likelihood is not None and not refusals:
+            refusals.extend([refusal("model", "small"), refusal("corpus", "themes")])
+
+    assert train(workspace, progress=progress).version == 2
+    assert ["in use by the training of “small”" in text for text in refusals] == [True, True]
 
 
 @pytest.mark.parametrize("shelf", ["corpora", "models"])

@@ -6,11 +6,13 @@ from tcexplore.corpus.record import Record
 from tcexplore.evaluate.settings import EvaluationSettings
 from tcexplore.graphs.settings import GraphSettings
 from tcexplore.model.settings import TrainingSettings
+from tcexplore.storage import kinds
 from tcexplore.workspace.classifying.runs import classifications
 from tcexplore.workspace.corpora.leases import leased
 from tcexplore.workspace.corpora.opening import open_corpus, store_corpus
 from tcexplore.workspace.corpora.subsets import Criteria, start_subcorpus
 from tcexplore.workspace.evaluating.running import run_evaluation
+from tcexplore.workspace.evaluating.runs import evaluations
 from tcexplore.workspace.graphing.corpus_graphs import IndexGraphs
 from tcexplore.workspace.importing.storing import import_items
 from tcexplore.workspace.managing.versions import earlier_versions, remove_version
@@ -80,6 +82,15 @@ def test_an_evaluation_keeps_its_papers_while_it_runs_and_after(workspace):
     run_evaluation(workspace, "themes", settings, name="mine", progress=progress)
     assert while_running == [["an evaluation"]]
     assert_kept(workspace, second, "the evaluation “mine”")
+
+
+def test_an_evaluation_of_other_papers_under_the_same_id_keeps_nothing(workspace):
+    second, shelf = grow(workspace), evaluations(workspace)
+    with shelf.draft() as folder:
+        kinds.EVALUATION.seal(folder, {"corpus": {"id": second.id, "version": 2, "fingerprint": "other"}})
+        shelf.publish(folder, "of a deleted corpus")
+    grow(workspace)
+    assert needs(workspace)[2] == []
 
 
 def test_a_classification_keeps_its_papers(workspace):

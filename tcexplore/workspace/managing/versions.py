@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tcexplore.base.errors import SettingsError, StorageError
 from tcexplore.storage import kinds
 from tcexplore.storage.files import DamagedError, folder_size, read_json
-from tcexplore.storage.manifests import MANIFEST
+from tcexplore.storage.manifests import MANIFEST, Content
 from tcexplore.storage.shelf import Entry
 from tcexplore.workspace.classifying.runs import classifications
 from tcexplore.workspace.corpora.leases import LEASING, lease_holders
@@ -53,7 +53,7 @@ def _describe(workspace: Workspace, entry: Entry) -> EarlierVersion:
 def _needs(workspace: Workspace, entry: Entry) -> list[str]:
     # Work stores its result before it gives up its lease, so the leases are looked at first.
     reading = lease_holders(entry)
-    needs = [what for version, what in _pins(workspace, entry.id) if version == entry.version]
+    needs = list(_results_from(workspace, entry))
     if classifications(workspace, entry).entries():
         needs.append("a classification of its papers")
     # A stopped job would read this very version if it were resumed.
@@ -63,14 +63,22 @@ def _needs(workspace: Workspace, entry: Entry) -> list[str]:
     return list(dict.fromkeys(needs or reading))
 
 
-def _pins(workspace: Workspace, corpus_id: str) -> Iterator[tuple[int, str]]:
-    """Each version of this corpus that a model or an evaluation names, with that thing in words."""
+def _results_from(workspace: Workspace, corpus: Entry) -> Iterator[str]:
+    """In words, each model and evaluation that was made from this version."""
     for shelf in (workspace.models, evaluations(workspace)):
         for latest in shelf.entries():
             for entry in shelf.versions(latest):
                 # Unchecked, since what is damaged or of a newer format still needs its papers.
                 with suppress(DamagedError, LookupError, TypeError):
-                    pin = read_json(entry.folder / MANIFEST)["corpus"]
-                    what = f"the {shelf.kind} “{entry.name}”"
-                    if pin["id"] == corpus_id:
-                        yield pin["version"], what if entry == latest else f"an earlier version of {what}"
+                    if _is_pinned(read_json(entry.folder / MANIFEST)["corpus"], corpus):
+                        what = f"the {shelf.kind} “{entry.name}”"
+                        yield what if entry == latest else f"an earlier version of {what}"
+
+
+def _is_pinned(pin: Content, corpus: Entry) -> bool:
+    if (pin["id"], pin["version"]) != (corpus.id, corpus.version):
+        return False
+    # An evaluation outlives its corpus, whose id format 1 gave to the next corpus of that name.
+    return (
+        "fingerprint" not in pin or pin["fingerprint"] == read_json(corpus.folder / MANIFEST)["fingerprint"]
+    )

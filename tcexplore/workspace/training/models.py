@@ -1,6 +1,7 @@
 """Training a model on a corpus, and storing it."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -90,7 +91,8 @@ def train_version(
     name, key = (model, model) if isinstance(model, str) else (model.name, model.version_id)
     predecessor = names_from if isinstance(model, str) else model.id
     with (
-        leased(workspace, source, f"the training of “{name}”"),
+        leased(workspace, source, work := f"the training of “{name}”"),
+        nullcontext() if isinstance(model, str) else leased(workspace, model, work),
         checkpoints_of(workspace, key, source.version_id) as checkpoints,
         workspace.models.draft() as folder,
     ):
