@@ -11,10 +11,8 @@ from tcexplore.workspace.classifying.runs import open_classification, readable_c
 
 view, workspace = session.current(), session.workspace()
 corpus = view.corpus_entry
-title(
-    "Classify papers",
-    below=f"How well can the papers of “{corpus.name}” be told apart by their words or their concept graphs?",
-)
+about = f"How well can the papers of “{corpus.name}” be told apart by their words or their concept graphs?"
+title("Classify papers", below=about)
 runs = readable_classifications(workspace, corpus)
 if not workspace.read_only:
     with st.expander("New classification", expanded=not runs):

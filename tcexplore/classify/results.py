@@ -28,22 +28,17 @@ class Results:
         return {name: METHODS[name].title for name in self.choices}
 
     @cached_property
-    def fold_scores(self) -> pd.DataFrame:
-        return pd.DataFrame(
+    def scores(self) -> pd.DataFrame:
+        """By method: means over the folds, and their standard deviations."""
+        folds = pd.DataFrame(
             {
                 "method": name,
-                "fold": fold + 1,
                 "macro_f1": f1_score(papers["label"], papers[name], average="macro"),
                 "accuracy": (papers["label"] == papers[name]).mean(),
             }
             for name in self.choices
-            for fold, papers in self.papers.groupby("fold")
-        )
-
-    @cached_property
-    def scores(self) -> pd.DataFrame:
-        """By method: means over the folds, and their standard deviations."""
-        folds = self.fold_scores.groupby("method", sort=False)[["macro_f1", "accuracy"]]
+            for _, papers in self.papers.groupby("fold")
+        ).groupby("method", sort=False)
         return folds.mean().join(folds.std().add_suffix("_sd"))
 
     @property

@@ -87,9 +87,8 @@ def classify(
         keywords, column, classes, per_class, hide_keywords, preset, extractor, prune, seed
     )
     with shown_progress() as progress:
-        results = run_classification(
-            workspace, find_corpus(workspace, corpus, progress), settings, progress
-        ).results
+        entry = find_corpus(workspace, corpus, progress)
+        results = run_classification(workspace, entry, settings, progress).results
     for message in results.notes:
         note(message)
     if as_json:

@@ -72,8 +72,8 @@ def texts_of(table: pa.Table | pa.RecordBatch) -> list[str]:
     return [Record(**row).text for row in table.select(TEXT_COLUMNS).to_pylist()]
 
 
-def survey(corpus: Corpus, ontology: Ontology, settings: GraphSettings) -> tuple[GraphMaker, GraphIndex]:
-    """The corpus's maker, and an index of the evenly spaced papers that gave its idf."""
+def learn_idf(corpus: Corpus, ontology: Ontology, settings: GraphSettings) -> tuple[GraphMaker, GraphIndex]:
+    """A `GraphMaker` with the corpus's idf, and an index of the evenly spaced papers that gave it."""
     # Reading one paper costs as much as reading its neighbours too, so a very large corpus gives short runs.
     run = _RUN if len(corpus) > _RUNS_FROM else 1
     firsts = np.linspace(0, len(corpus), min(len(corpus), IDF_PAPERS) // run, endpoint=False).astype(int)

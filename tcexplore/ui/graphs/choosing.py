@@ -15,10 +15,10 @@ from tcexplore.workspace.graphing.drawing import EXTRACTORS, PRESETS, GraphSetti
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.vocabularies.umls import loaded_umls, remove_umls, start_loading_umls, umls_jobs
 
-PRESET_TITLES = dict(zip(("With related concepts", "As in the paper"), PRESETS, strict=True))
-EXTRACTOR_TITLES = dict(zip(("Dictionary", "Noun phrases"), EXTRACTORS, strict=True))
-PRESET_HELP = "The paper's graphs hold only the concepts that the text mentions, and so have very few edges."
-EXTRACTOR_HELP = "Look for names in the whole text or, as the paper does, only in its noun phrases."
+_PRESETS = dict(zip(("With related concepts", "As in the paper"), PRESETS, strict=True))
+_EXTRACTORS = dict(zip(("Dictionary", "Noun phrases"), EXTRACTORS, strict=True))
+_PRESET_HELP = "The paper's graphs hold only the concepts that the text mentions, and so have very few edges."
+_EXTRACTOR_HELP = "Look for names in the whole text or, as the paper does, only in its noun phrases."
 _KERNEL_HELP = "For finding similar graphs. Jaccard counts the shared edges; cosine also weighs them."
 
 # Under a random token, so that Back and Reload find a text although it never enters a URL or the workspace.
@@ -46,24 +46,28 @@ def pasted_text() -> str:
         return ""
     if text := dict(_pasted.copy()).get(token):
         return text
-    notice(
-        "That text is no longer here: texts are forgotten when tcexplore stops. Paste it again.", "warning"
-    )
+    notice("That text is no longer here: tcexplore does not store texts. Paste it again.", "warning")
     return ""
 
 
-def advanced_fold() -> tuple[GraphSettings, str]:
-    """Draws the fold, open if something in it is set or at work. Returns the settings and the kernel."""
+def choose_preset_and_extractor() -> tuple[str, str]:
+    preset = choice("Graph", list(_PRESETS), "graph", _PRESET_HELP)
+    extractor = choice("Find concepts by", list(_EXTRACTORS), "extractor", _EXTRACTOR_HELP)
+    return _PRESETS[preset], _EXTRACTORS[extractor]
+
+
+def advanced_fold(offer_umls: bool = False) -> tuple[GraphSettings, str]:
+    """Draws the fold, open if the URL sets something in it. Returns the settings and the kernel."""
     workspace = session.workspace()
-    is_set = any(name in st.query_params for name in ("graph", "extractor", "kernel"))
-    with st.expander("Advanced", is_set or any(job.status.state != "done" for job in umls_jobs(workspace))):
+    with st.expander("Advanced", any(name in st.query_params for name in ("graph", "extractor", "kernel"))):
         with st.container(horizontal=True, gap="medium"):
-            preset = choice("Graph", list(PRESET_TITLES), "graph", PRESET_HELP)
-            extractor = choice("Find concepts by", list(EXTRACTOR_TITLES), "extractor", EXTRACTOR_HELP)
+            settings = graph_settings(*choose_preset_and_extractor())
             kernel = choice("Kernel", [name.capitalize() for name in KERNELS], "kernel", _KERNEL_HELP)
-        if not workspace.read_only:
+        if offer_umls and not workspace.read_only:
             _umls_form(workspace)
-    return graph_settings(PRESET_TITLES[preset], EXTRACTOR_TITLES[extractor]), kernel.lower()
+    for job in umls_jobs(workspace) if offer_umls else ():
+        show_job(job, lambda done: notice(f"Graphs now use UMLS: {done.result}.", "success"))
+    return settings, kernel.lower()
 
 
 def _umls_form(workspace: Workspace) -> None:
@@ -81,6 +85,3 @@ def _umls_form(workspace: Workspace) -> None:
         sources = st.text_input("Only these sources (optional)", placeholder="MSH, SNOMEDCT_US")
         if st.form_submit_button("Load UMLS"):
             start_loading_umls(workspace, folder, sources.replace(",", " ").split())
-            st.rerun()
-    for job in umls_jobs(workspace):
-        show_job(job, lambda done: notice(f"Graphs now use UMLS: {done.result}.", "success"))

@@ -4,7 +4,7 @@ import streamlit as st
 
 from tcexplore.base.errors import SettingsError
 from tcexplore.ui import session
-from tcexplore.ui.graphs.choosing import EXTRACTOR_HELP, EXTRACTOR_TITLES, PRESET_HELP, PRESET_TITLES
+from tcexplore.ui.graphs.choosing import choose_preset_and_extractor
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice
@@ -27,9 +27,7 @@ def start_form(corpus: Entry) -> None:
     kind = st.segmented_control("Label papers by", _LABELS, default=_JOURNAL, required=True)
     columns = label_columns(corpus) if kind == _COLUMN else []
     if kind == _COLUMN and not columns:
-        notice(
-            "This corpus has no columns of yours. Import a spreadsheet with a column that holds the classes."
-        )
+        notice("This corpus has no columns of yours. Import a spreadsheet that has a column of classes.")
         return
     with st.form("classify", border=False), errors_as_notices():
         keywords, hide, column, classes = "", False, "", ClassifySettings.classes
@@ -48,13 +46,11 @@ def start_form(corpus: Entry) -> None:
             per_class = st.number_input(
                 "Papers a class, at most", FOLDS, MAX_KERNEL_PAPERS, ClassifySettings.per_class, width=170
             )
-            preset = st.selectbox("Graph", PRESET_TITLES, help=PRESET_HELP, width=220)
-            extractor = st.selectbox("Find concepts by", EXTRACTOR_TITLES, help=EXTRACTOR_HELP, width=170)
+            graphs = choose_preset_and_extractor()
         if st.form_submit_button("Compare classifiers", type="primary"):
             if kind == _KEYWORDS and not keywords.strip(" ,;"):
                 raise SettingsError("Give at least two keywords, with commas between them.")
             words = tuple(keywords.replace(";", ",").split(","))
-            graphs = PRESET_TITLES[preset], EXTRACTOR_TITLES[extractor]
             settings = ClassifySettings(words, column, classes, per_class, hide, *graphs)
             st.session_state["classifying"] = start_classification(session.workspace(), corpus, settings).id
 

@@ -11,11 +11,12 @@ from tcexplore.ui.links import link, link_here
 from tcexplore.ui.lists import PAPER
 from tcexplore.ui.markup import caption, errors_as_notices, joined, notice, section
 from tcexplore.ui.tables import Column, bar_column, paged, show_table
-from tcexplore.workspace.classifying.answers import classified_papers, predict_class
+from tcexplore.workspace.classifying.answers import Prediction, classified_papers, predict_class
 from tcexplore.workspace.classifying.runs import FOLDS, Classification, Results
 from tcexplore.workspace.models.opening import OpenModel
 
 _TUNED = {"prune": "share of edges pruned", "graph_share": "the graph's share of the kernel"}
+_TRUE_CLASS = Column("True class", lambda row: row.true_class)
 
 
 def show_run(view: OpenModel, run: Classification) -> None:
@@ -132,19 +133,14 @@ def show_mistakes(view: OpenModel, run: Classification, method: str) -> None:
     papers = classified_papers(view, run, method, actual, predicted)
     heading = "Misclassified papers" if predicted is None else f"Papers taken for “{names[predicted]}”"
     everything = link_here("Show all misclassified papers.", actual=None, predicted=None, page=None)
+    narrowed = "" if actual is None else Markup("Of the class “{}”. {}").format(names[actual], everything)
     shown, pager = paged(len(papers.answers), 10)
     show_table(
         papers.table(shown),
-        [
-            PAPER,
-            Column("True class", lambda row: row.true_class),
-            Column("Predicted", lambda row: row.predicted_class),
-        ],
+        [PAPER, _TRUE_CLASS, Column("Predicted", lambda row: row.predicted_class)],
         "classified-papers",
         title=heading,
-        explanation=""
-        if actual is None
-        else Markup("Of the class “{}”. {}").format(names[actual], everything),
+        explanation=narrowed,
         pager=pager,
         whole=papers.table,
     )
@@ -158,32 +154,23 @@ def show_prediction(view: OpenModel, run: Classification, method: str) -> None:
     with errors_as_notices():
         with st.spinner("Training on all the papers…"):
             answer = predict_class(view, run, method, text)
-        notice(Markup("Most likely: <b>{}</b>").format(answer.classes["name"].iloc[0]), "success")
-        left, right = st.columns([2, 3], gap="large")
-        columns = [
-            Column("Class", lambda row: row.name),
-            Column("Score", lambda row: f"{row.score:.2f}", True),
-        ]
-        with left:
-            show_table(
-                answer.classes,
-                columns,
-                "predicted-classes",
-                title="All classes",
-                explanation=answer.score_meaning,
-            )
-        label = [Column("Class", lambda row: row.true_class)] if run.settings.label_name != "journal" else []
-        with right:
-            show_table(
-                answer.nearest,
-                [PAPER, *label, bar_column("Similarity", answer.nearest, "similarity", "{:.2f}")],
-                "nearest-papers",
-                title="Evidence: the nearest papers",
-                explanation=link("Draw this text's concept graph.", "graph", draft=st.query_params["draft"]),
-            )
+        _show_answer(answer, by_journal=run.settings.label_name == "journal")
+
+
+def _show_answer(answer: Prediction, by_journal: bool) -> None:
+    classes, nearest, meaning = answer.classes, answer.nearest, answer.score_meaning
+    notice(Markup("Most likely: <b>{}</b>").format(classes["name"].iloc[0]), "success")
+    left, right = st.columns([2, 3], gap="large")
+    columns = [Column("Class", lambda row: row.name), Column("Score", lambda row: f"{row.score:.2f}", True)]
+    with left:
+        show_table(classes, columns, "predicted-classes", title="All classes", explanation=meaning)
+    label = [] if by_journal else [_TRUE_CLASS]
+    columns = [PAPER, *label, bar_column("Similarity", nearest, "similarity", "{:.2f}")]
+    draw = link("Draw this text's concept graph.", "graph", draft=st.query_params["draft"])
+    with right:
+        show_table(nearest, columns, "nearest-papers", title="Evidence: the nearest papers", explanation=draw)
 
 
 def _to_papers(text: str, actual: int, predicted: int | None = None) -> Markup:
-    return link_here(
-        text, actual=actual + 1, predicted=None if predicted is None else predicted + 1, page=None
-    )
+    column = None if predicted is None else predicted + 1
+    return link_here(text, actual=actual + 1, predicted=column, page=None)

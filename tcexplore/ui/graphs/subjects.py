@@ -18,16 +18,14 @@ _FIND = "Find a paper by PMID or words"
 
 
 def start(view: OpenModel) -> None:
-    title(
-        "Concept graphs",
-        below="The concepts that a title and abstract name, joined as the vocabulary relates them.",
-    )
+    about = "The concepts that a title and abstract name, joined as the vocabulary relates them."
+    title("Concept graphs", below=about)
     left, right = st.columns([3, 2], gap="large")
     with left:
         _show_found(view, search_box("Find a paper", _FIND), "Draw its graph", "paper")
     with right:
         paste_form("Draw its graph", replaces=("paper", "other"))
-    advanced_fold()
+    advanced_fold(offer_umls=True)
 
 
 def draw(view: OpenModel, paper: str, text: str) -> None:
@@ -62,9 +60,8 @@ def _link(text: str, **changes: object) -> str:
 
 def _show_found(view: OpenModel, query: str, action: str, parameter: str) -> None:
     columns = [PAPER, Column("", lambda row: _link(action, **{parameter: row.paper}), True)]
-    show_table(
-        papers_to_draw(view, query), columns, "found-papers", empty="No paper has this PMID or these words."
-    )
+    papers = papers_to_draw(view, query)
+    show_table(papers, columns, "found-papers", empty="No paper has this PMID or these words.")
 
 
 def _show_similar(similar: SimilarGraphs, kernel: str) -> None:

@@ -20,10 +20,8 @@ PREPARING = "Reading the vocabulary and weighing its concepts…"
 
 def show_text_graph(view: OpenModel, text: str, more: str = "") -> None:
     """A titled section for any page. `more` follows its explanation. It binds `threshold` in the URL."""
-    section(
-        "Concept graph",
-        joined([f"The concepts that the text names, and their relatives. {HOW_TO_READ}", more], " "),
-    )
+    about = "The concepts that the text names, and their relatives."
+    section("Concept graph", joined([about, HOW_TO_READ, more], " "))
     with errors_as_notices():
         with st.spinner(PREPARING):
             drawn = text_graph(view.workspace, view.corpus_entry, text)

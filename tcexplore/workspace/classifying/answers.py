@@ -15,6 +15,8 @@ from tcexplore.workspace.home import Entry, Workspace
 from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.vocabularies.umls import graph_ontology, vocabulary_id
 
+__all__ = ["Prediction"]
+
 
 @dataclass(frozen=True)
 class ClassifiedPapers:

@@ -8,7 +8,7 @@ from tcexplore.base.busy_files import remove_folder
 from tcexplore.base.cache import held
 from tcexplore.base.progress import Progress, Step
 from tcexplore.corpus.stored import Corpus
-from tcexplore.graphs.index import GraphIndex, index_corpus, survey
+from tcexplore.graphs.index import GraphIndex, index_corpus, learn_idf
 from tcexplore.graphs.maker import GraphMaker
 from tcexplore.graphs.ontology import Ontology
 from tcexplore.graphs.settings import GraphSettings
@@ -53,7 +53,7 @@ class IndexGraphs(Request[int]):
             index = index_corpus(graphs.corpus, graphs.maker, progress)
             with graphs.stored.draft() as folder:
                 index.save(folder)
-        remove_folder(entry.folder.with_name("graphs"))  # Where tcexplore 0.1 kept its indexes.
+        remove_folder(entry.folder.with_name("graphs"))  # Where format 1 workspaces kept indexes.
         return len(graphs.corpus)
 
 
@@ -72,7 +72,7 @@ def _open(root: Path, version: VersionId, vocabulary: object, settings: GraphSet
     entry, ontology = workspace.corpora.get(version), graph_ontology(workspace)
     corpus, name = open_corpus(entry), f"graph_index-{inputs_digest(entry, ontology, asdict(settings))}"
     stored = Derived(kinds.GRAPH_INDEX, entry.folder, name)
-    return CorpusGraphs(corpus, *survey(corpus, ontology, settings), stored)
+    return CorpusGraphs(corpus, *learn_idf(corpus, ontology, settings), stored)
 
 
 _load = held(at_most=2)(GraphIndex.load)
