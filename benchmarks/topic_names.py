@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import tcexplore as tc
-from tcexplore.explore.topic_matching import Profile, likeness, match, read_profiles
+from tcexplore.explore.topic_matching import Profile, match, read_profiles, similarity
 from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.home import Workspace
 
@@ -46,7 +46,7 @@ def compare(workspace: Workspace, topics: int, show: int) -> None:
         ("half as many papers and topics again", "grown", topics * 3 // 2),
     ]:
         others, other_words = train(name, corpus, count, 1)
-        partners = match(likeness(profiles, others))
+        partners = match(similarity(profiles, others))
         print(f"{name}: {len(partners)} of {topics} carried")
         for old, new in list(partners.items())[::-1][:show]:
             print(f"  {' '.join(words.iloc[old][:7])}  ->  {' '.join(other_words.iloc[new][:7])}")

@@ -24,7 +24,7 @@ _LOOPBACK = "127.0.0.1"
 
 @contextmanager
 def dask_silenced() -> Iterator[None]:
-    """What Dask would log, we raise as a message. The caller's own settings come back afterwards."""
+    """Turn Dask's logging off within the block, since its failures are raised as messages."""
     logger = logging.getLogger("distributed")
     level = logger.level
     logger.setLevel(logging.CRITICAL)
@@ -75,7 +75,7 @@ def remote_client(address: str) -> Iterator[Client]:
 
 
 def check_workers(cluster: Cluster, shared_folder: Path) -> None:
-    """Only the standard library's functions are sent, since a worker may lack tcexplore."""
+    """Raise if a worker is unfit. Only standard-library functions are sent, as it may lack tcexplore."""
     cluster.workers(FIRST_WORKER_SECONDS)
     marker = shared_folder.absolute() / f".cluster-{secrets.token_hex(8)}"
     with writing(shared_folder):

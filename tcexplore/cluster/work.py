@@ -15,7 +15,7 @@ from distributed.client import ClosedClientError
 from tcexplore.base.errors import ClusterError
 from tcexplore.base.parallel import Stage, stage_step
 from tcexplore.base.progress import Progress, no_progress
-from tcexplore.cluster.residents import POLL_SECONDS, Residents
+from tcexplore.cluster.actors import POLL_SECONDS, Actors
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -52,7 +52,7 @@ class Cluster:
         return dict(sorted(threads.items()))
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """One task an item. Only a few are out at a time, so neither items nor results pile up."""
+        """The results in order, from one task an item. Only a few run at a time, so none pile up."""
         most, waiting = 0, deque[Future]()
         try:
             for item in items:
@@ -67,7 +67,7 @@ class Cluster:
             waiting.clear()  # Dask drops a task whose future is gone.
 
     def run(self, stages: Sequence[Stage], progress: Progress) -> Generator[list[Any], None, None]:
-        """A `Runner`. An argument that pieces share is sent once, as a task, so that it outlives a worker."""
+        """Each stage's results. A shared argument is sent once, as a task, so that it outlives a worker."""
         pieces = chain.from_iterable(stage.pieces for stage in stages)
         arguments = {id(argument): argument for piece in pieces for argument in piece.args}
         sent = {key: self._submit(partial(_itself, argument)) for key, argument in arguments.items()}
@@ -85,10 +85,10 @@ class Cluster:
                 results.append(self._result(future))
             yield results
 
-    def residents(self, create: Callable[[int], object], most: int) -> Residents:
+    def actors(self, create: Callable[[int], object], most: int) -> Actors:
         """An object on each of the `most` largest workers. `create` gets the worker's number of threads."""
         largest = Counter(self.workers()).most_common(most)
-        return Residents(self.client, self.workers, create, dict(largest))
+        return Actors(self.client, self.workers, create, dict(largest))
 
     def _threads(self) -> dict[str, int]:
         if self.client.status != "running":
@@ -100,7 +100,7 @@ class Cluster:
             return self.client.submit(function, *arguments, pure=False)
 
     def _result(self, future: Future) -> Any:
-        """Raises what the task raised."""
+        """The task's result. Raises what the task raised."""
         with explaining_losses():
             while not future.done():
                 with suppress(TimeoutError):

@@ -134,7 +134,7 @@ def _ris_fields(record: Record) -> list[tuple[str, str]]:
 
 
 def _medline_notation(heading: Heading) -> str:
-    """Such as "Insulin/*blood/metabolism", where a star marks a major topic."""
+    """The heading as MEDLINE writes it: "Insulin/*blood/metabolism", where a star marks a major topic."""
     parts = ((heading.name, heading.major), *heading.qualifiers)
     return "/".join("*" * major + name for name, major in parts)
 

@@ -55,7 +55,7 @@ class Record:
 
     @property
     def text(self) -> str:
-        """What the models read."""
+        """The title and the abstract, which is all that models read."""
         return f"{self.title}\n{self.abstract}".strip()
 
     @property

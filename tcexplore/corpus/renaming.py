@@ -38,7 +38,7 @@ class Renaming:
 
     @classmethod
     def of(cls, index: Mapping[str, str], spellings: list[Spelling], year: int, mesh: Mesh) -> Self:
-        """For a corpus with this `index` of names and these other `spellings`, stored under MeSH `year`."""
+        """The renaming of a corpus with this `index` and these `spellings`, stored under MeSH `year`."""
         mends = {one: ids for one in spellings if (ids := _look_up(one, mesh, is_newer=mesh.year > year))}
         names = {ui: mesh.name_of(ui, name) for ui, name in index.items()}
         names |= {ui: mesh[ui].name for ids in mends.values() for ui in ids}
@@ -46,15 +46,15 @@ class Renaming:
 
     @cached_property
     def digest(self) -> str:
-        """Of the mends, for whatever is worked out from a paper's ids and kept. Empty if there are none."""
+        """A checksum of `mends`, or "" if there are none. Results stored from papers' ids record it."""
         return f"{zlib.crc32(repr(self.mends).encode()):08x}" if self.mends else ""
 
     def headings(self, headings: tuple[Heading, ...]) -> tuple[Heading, ...]:
-        """One paper's."""
+        """One paper's headings, renamed and mended."""
         return merged(new for old in headings for new in self._heading(old, is_alone=len(headings) == 1))
 
     def rows(self, rows: _Rows) -> _Rows:
-        """Stored records, with any of their columns."""
+        """These stored records, which may have any of their columns, with current headings."""
         if not (self.changes_records and "headings" in rows.schema.names):
             return rows
         lists = rows["headings"]
@@ -79,7 +79,7 @@ class Renaming:
         return (heading._replace(ui=ui, name=self.names.get(ui, heading.name)) for ui in ids)
 
     def _mended(self, lists: pa.ListArray) -> pa.ListArray:
-        """Only the few papers with a name to mend become Python objects."""
+        """The lists with their headings mended. Only the few papers concerned become Python objects."""
         has_name = pc.is_in(lists.flatten().field("name"), self._names_to_mend)
         papers = np.unique(pc.list_parent_indices(lists).filter(has_name))
         if not len(papers):
@@ -107,7 +107,7 @@ class Renaming:
 
 
 def with_current_headings(record: Record, mesh: Mesh) -> Record:
-    """For a record that is kept outside a corpus."""
+    """The record with renamed and mended headings, for one that is kept outside a corpus."""
     index = {heading.ui: heading.name for heading in record.headings if heading.ui}
     unrecognised = [heading[:2] for heading in record.headings if not heading.ui]
     renaming = Renaming.of(index, unrecognised, mesh.year, mesh)
@@ -115,7 +115,7 @@ def with_current_headings(record: Record, mesh: Mesh) -> Record:
 
 
 def with_current_names(table: pd.DataFrame, mesh: Mesh) -> pd.DataFrame:
-    """For a stored table with the columns `ui` and `name`."""
+    """The table with the current `name` of each `ui`."""
     return table.assign(name=list(map(mesh.name_of, table["ui"], table["name"])))
 
 

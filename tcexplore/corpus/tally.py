@@ -29,7 +29,7 @@ class PartSummary:
 
 
 class Tally:
-    """What is learned about records as they pass on their way to the disk, a column at a time."""
+    """Counts, years, headings and a checksum of the records that are written to one part."""
 
     def __init__(self) -> None:
         self._counts = Counter[str]()

@@ -70,7 +70,7 @@ def _as_tables(records: Iterator[Record]) -> Iterator[pa.Table]:
 
 
 def _groups(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    """Every group but the last is full, which is how a reader finds a row."""
+    """The rows in row groups. Every group but the last is full, so a reader can find a row by number."""
     rest = SCHEMA.empty_table()
     for table in tables:
         rest = pa.concat_tables([rest, table])

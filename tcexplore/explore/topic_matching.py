@@ -43,7 +43,7 @@ def read_profiles(model_folder: Path) -> tuple[list[Profile], dict[str, str]]:
     return profiles, dict(zip(stems, vocabulary["word"], strict=True))
 
 
-def likeness(profiles: Sequence[Profile], others: Sequence[Profile]) -> np.ndarray:
+def similarity(profiles: Sequence[Profile], others: Sequence[Profile]) -> np.ndarray:
     """Profiles × others: the lesser of the two cosines, each as a share of its threshold. 1 is a match."""
     if not any(profiles) or not any(others):
         return np.zeros((len(profiles), len(others)))
@@ -54,11 +54,11 @@ def likeness(profiles: Sequence[Profile], others: Sequence[Profile]) -> np.ndarr
     return np.minimum(leading / LEADING_COSINE, broad / BROAD_COSINE)
 
 
-def match(likenesses: np.ndarray) -> dict[int, int]:
-    """The column that each row matches, if any. The likest pairs come first, and no column is taken twice."""
-    rows, columns = np.nonzero(likenesses >= 1)
+def match(similarities: np.ndarray) -> dict[int, int]:
+    """The column that each row matches, if any. The most similar pairs go first; no column goes twice."""
+    rows, columns = np.nonzero(similarities >= 1)
     partners: dict[int, int] = {}
-    for pair in np.argsort(-likenesses[rows, columns], kind="stable"):
+    for pair in np.argsort(-similarities[rows, columns], kind="stable"):
         if rows[pair] not in partners and columns[pair] not in partners.values():
             partners[int(rows[pair])] = int(columns[pair])
     return partners

@@ -44,7 +44,7 @@ def find_definitions(text: str) -> list[Definition]:
 
 
 def _long_form_length(short: str, clause: str) -> int:
-    """The shortest ending of `clause` that holds the letters of `short` in order, the first as an initial."""
+    """The length of the shortest ending of `clause` that `short` can abbreviate, or 0 if none does."""
     letters = [letter for letter in short.lower() if letter.isalnum()]
     for position in reversed(range(len(clause))):
         if clause[position].lower() != letters[-1]:

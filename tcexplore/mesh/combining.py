@@ -6,12 +6,12 @@ from tcexplore.mesh.vocabulary import Descriptor, Mesh
 
 
 def is_subject(descriptor: Descriptor) -> bool:
-    """Of a descriptor from a complete year. Publication types (V), places (Z), Male and Female are none."""
+    """Whether it is a subject heading: not a publication type (V), a place (Z), Male or Female."""
     return any(place[0] not in "VZ" for place in descriptor.tree_numbers)
 
 
 def with_other_names(mesh: Mesh, built_in: Mesh) -> Mesh:
-    """Built-in names, former names and synonyms carry over, but for those to which NLM gives a meaning."""
+    """`mesh` with the built-in names and synonyms added, except those that it already resolves."""
 
     def unknown(names: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(name for name in names if not mesh.resolve(name))

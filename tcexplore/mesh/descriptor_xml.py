@@ -19,7 +19,7 @@ _INTRODUCED = ("DateEstablished/Year", "DateIntroduced/Year")
 
 
 def read_descriptor_xml(source: Path | BinaryIO, year: int | None = None, *, name: str | None = None) -> Mesh:
-    """Unless given, the year comes from the file's name, or else from its newest descriptor."""
+    """The file's MeSH. Unless given, its year is that of the file's name, or of its newest descriptor."""
     with closing(unpack(source, name)) as files:
         for file in files:
             if root_tag(file.head) == "DescriptorRecordSet":

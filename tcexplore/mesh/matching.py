@@ -77,7 +77,7 @@ class _Senses:
 
 
 def _split(text: str) -> list[str]:
-    """Gap, token, gap, ..., gap."""
+    """The text as alternating gaps and tokens, beginning and ending with a gap."""
     return _ASCII_TOKEN.split(text) if text.isascii() else _TOKEN.split(text.translate(ON_THE_LINE))
 
 
@@ -201,7 +201,7 @@ def _with_abbreviations(mentions: list[Mention], text: str) -> set[Mention]:
 
 
 def mesh_terms(mesh: Mesh) -> Iterator[Term]:
-    """A descriptor's own name outranks another's entry term, and that outranks a name from outside MeSH."""
+    """Every name of every descriptor, ranked: its own name, entry terms, then names from outside MeSH."""
     for descriptor in mesh:
         for rank, names in enumerate([(descriptor.name,), descriptor.entry_terms, descriptor.synonyms]):
             for name in names:

@@ -61,7 +61,7 @@ def _split(text: str) -> list[str]:
 
 
 def respell(words: list[str]) -> list[str]:
-    """Singular and American. One pass over all the words together keeps indexing quick."""
+    """The words in the singular and in American spelling. One pass over all keeps indexing quick."""
     lines = "\n".join(words)
     for pattern, replacement in _RESPELLINGS:
         lines = pattern.sub(replacement, lines)
@@ -69,7 +69,7 @@ def respell(words: list[str]) -> list[str]:
 
 
 def _edits_allowed(word: str) -> int:
-    """Short words and those with digits are one edit from too many others."""
+    """How many typing errors to forgive. Short words and those with digits are too close to others."""
     return sum(len(word) >= length for length in (5, 9, 14)) if word.isalpha() else 0
 
 
@@ -98,7 +98,7 @@ class _TermIndex:
         return fit
 
     def _similar_words(self, word: str, min_prefix: int) -> Iterator[tuple[float, int, int]]:
-        """A quality, and the range of rows that has it."""
+        """For each kind of match, its quality and the range of rows whose words match so."""
         for spelling, quality in ((word, 1.0), (_ALTERNATIVES.get(word, ""), _ALTERNATIVE)):
             if spelling in self._row:
                 yield quality, self._row[spelling], self._row[spelling] + 1

@@ -1,6 +1,5 @@
 """MeSH as one Parquet file: a row a descriptor, and its years in the file's metadata."""
 
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from tcexplore.base.cache import held
 from tcexplore.base.errors import StorageError
 from tcexplore.base.resources import DATA_FOLDER
 from tcexplore.mesh.vocabulary import Descriptor, Mesh
@@ -32,7 +32,7 @@ _SCHEMA = pa.schema(
 )
 
 
-@cache
+@held(at_most=1)
 def builtin_mesh() -> Mesh:
     return read_table(BUILTIN_TABLE)
 

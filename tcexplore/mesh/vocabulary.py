@@ -107,7 +107,7 @@ class Mesh:
 
     @property
     def years(self) -> dict[str, int]:
-        """As manifests record them."""
+        """The year of the headings and that of the tree, under the keys that manifests use."""
         return {"mesh_year": self.year, "mesh_tree_year": self.tree_year}
 
     @property
@@ -116,7 +116,7 @@ class Mesh:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Tells two tables of one year apart, such as the built-in one and NLM's own."""
+        """The year and a checksum of the content, which differs between the built-in table and NLM's."""
         lines = ("|".join((one.ui, one.name, *one.entry_terms, *one.tree_numbers)) for one in self)
         return f"{self.year}-{zlib.crc32(';'.join(lines).encode()):08x}"
 

@@ -22,7 +22,7 @@ class Frequency(Scorer):
 
 
 class Centroid(Scorer):
-    """A word's profile is its spread over the labels that it occurs with. A text's is their mean."""
+    """A word's profile is its distribution over labels. A text's scores are the mean of its words'."""
 
     def _learn(self, examples: Examples, progress: Progress) -> None:
         self._profiles = normalize(_words_with_labels(examples), norm="l1", copy=False)

@@ -57,7 +57,7 @@ def pdf_text(file: PlainFile) -> str:
 
 
 def word_text(file: PlainFile) -> str:
-    """As it reads with tracked changes accepted."""
+    """The text of a Word file, with tracked changes accepted."""
     try:
         with zipfile.ZipFile(file.stream) as archive, archive.open(_WORD_BODY) as body:
             if archive.getinfo(_WORD_BODY).file_size > MAX_RECORD_BYTES:

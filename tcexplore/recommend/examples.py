@@ -63,7 +63,7 @@ class Examples:
         return replace(self, documents=self.documents.take(positions), labels=self.labels[positions])
 
     def split(self, is_test: np.ndarray) -> "Split":
-        """Part the examples. The words and labels, and their order, depend on the training part alone."""
+        """A training and a test part. The words, the labels and their order depend on the first alone."""
         train, test = self.take(np.flatnonzero(~is_test)), self.take(np.flatnonzero(is_test))
         stems, spellings = (
             np.array(names, object) for names in (self.vocabulary.stems, self.vocabulary.words)
@@ -115,7 +115,7 @@ def has_abstract(corpus: Corpus) -> np.ndarray:
 def read_examples(
     corpus: Corpus, rows: np.ndarray, space: LabelSpace, labels: sparse.csr_array, progress: Progress
 ) -> Examples:
-    """These rows of the corpus and of its `labels`, with every stem: `split` drops the rare ones."""
+    """Examples of these rows of the corpus, with every stem: `split` drops the rare ones."""
     read = partial(_read_texts, corpus)
     vocabulary, words = WordVocabulary.learn(_stream(read, rows, progress), min_count=1)
     return Examples(Documents(words, rows, read), labels[rows], vocabulary, space)

@@ -28,7 +28,7 @@ class LabelSpace:
 
     @property
     def keys(self) -> pd.Index:
-        """What tells the labels apart. One descriptor can head two classes."""
+        """Each label's unique key: its id or, for a class, its tree number, as a descriptor can head two."""
         return pd.Index(self.table["tree_number" if self.kind == Labels.CLASSES else "ui"])
 
     @property

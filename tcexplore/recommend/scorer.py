@@ -1,4 +1,4 @@
-"""The interface behind which every method of `registry` stands."""
+"""The interface that every method of `registry` implements."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class Scorer(ABC):
     def fit_to_model(
         self, model: TrainedModel, labels: Labels, mesh: Mesh, progress: Progress = no_progress
     ) -> Self:
-        """Get ready to recommend for a stored model. By default, that means learning from its papers."""
+        """This scorer, ready to recommend for a stored model. By default it learns from its papers."""
         space, assigned = corpus_labels(model.corpus, labels, mesh)
         rows = self._training_rows(np.flatnonzero((label_counts(assigned) > 0) & trainable(model)))
         examples = read_examples(model.corpus, rows, space, assigned, progress)
@@ -51,12 +51,12 @@ class Scorer(ABC):
         """Documents × labels, finite, higher for likelier. It is dense, so pass one batch at a time."""
 
     def classifiers(self, examples: Examples, progress: Progress) -> dict[str, "Classifier"]:
-        """The ways in which the method, fitted to these examples, can choose labels with no cutoff."""
+        """The method's rules for choosing labels without a fixed number of them, by name."""
         return {}
 
     @abstractmethod
     def _learn(self, examples: Examples, progress: Progress) -> None:
-        """Call `progress` often: that is where a cancelled run stops."""
+        """Fit to the examples. Call `progress` often: that is where a cancelled run stops."""
 
     def _training_rows(self, rows: np.ndarray) -> np.ndarray:
         return rows

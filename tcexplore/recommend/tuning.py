@@ -1,4 +1,4 @@
-"""A fair chance for the baselines: each picks its setting on papers held aside from its own training set."""
+"""Tuning a baseline's parameter and threshold on a held-out part of its own training set."""
 
 from abc import abstractmethod
 from copy import copy
@@ -15,14 +15,14 @@ from tcexplore.recommend.scorer import Classifier, Scorer
 
 MAX_TUNING_PAPERS = 10_000
 OWN, TUNED = "own", "tuned"
-_HELD_ASIDE = 5  # one paper in so many
+_HELD_OUT = 5  # one paper in so many
 _PLACES = 128  # every class, and more headings than any useful threshold lets through
 _THRESHOLDS_TRIED = 100
 
 
 @dataclass(frozen=True)
 class _Trial:
-    """How one value of the parameter did on the papers held aside."""
+    """How one value of the parameter did on the held-out papers."""
 
     value: float
     ranked_f2: float = 0.0
@@ -42,7 +42,7 @@ class TunedScorer(Scorer):
 
     def _learn(self, examples: Examples, progress: Progress) -> None:
         drawn = np.random.default_rng(self.settings.seed).permutation(len(examples))[:MAX_TUNING_PAPERS]
-        is_held = np.arange(len(drawn)) % _HELD_ASIDE == _HELD_ASIDE - 1
+        is_held = np.arange(len(drawn)) % _HELD_OUT == _HELD_OUT - 1
         inner, held = examples.take(np.sort(drawn[~is_held])), examples.take(np.sort(drawn[is_held]))
         steps = len(self.grid) + 1
         self._trials = []
@@ -71,10 +71,10 @@ class TunedScorer(Scorer):
 
 
 class DecidingScorer(TunedScorer):
-    """A method that by nature says yes to a label whose score is above 0."""
+    """A method with a threshold of its own: it assigns every label whose score is above 0."""
 
     def classifiers(self, examples: Examples, progress: Progress) -> dict[str, Classifier]:
-        """At 0, with the value that does best there, which is seldom the best for ranking; and tuned."""
+        """Two classifiers: one at threshold 0, with the parameter best there, and one with both tuned."""
         value, at_zero = max(self._trials, key=lambda trial: trial.f2_above_zero).value, copy(self)
         if value != self._best.value:
             at_zero._train(examples, value, _during(Step("Learning"), progress))
@@ -84,7 +84,7 @@ class DecidingScorer(TunedScorer):
 
 
 def _during(step: Step, progress: Progress) -> Progress:
-    """Report `step` now, and again whenever the work within it reports anything."""
+    """A callback that reports `step` in place of any other. `step` is also reported at once."""
     progress(step)
     return lambda _: progress(step)
 

@@ -11,7 +11,7 @@ from support.corpora import HOSTILE, THEMES, themed_records
 from support.pages import PageRun
 from support.trainings import finished
 from tcexplore.base.errors import NotFoundError, StorageError
-from tcexplore.explore.topic_matching import likeness, match
+from tcexplore.explore.topic_matching import match, similarity
 from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.jobs.control import list_jobs
 from tcexplore.workspace.models.opening import open_model
@@ -104,7 +104,7 @@ def test_a_name_that_was_changed_or_removed_does_not_come_back(workspace, named)
 def test_one_shared_word_is_no_match_and_no_topic_gets_two_names():
     asthma = {"children": 0.3} | {f"asthma-{number}": 0.02 for number in range(20)}
     autism = {"children": 0.3} | {f"autism-{number}": 0.02 for number in range(20)}
-    assert match(likeness([asthma, {}], [autism])) == {}
+    assert match(similarity([asthma, {}], [autism])) == {}
     assert match(np.array([[1.2, 0.9], [1.5, 1.1], [0.2, 0.99]])) == {1: 0}
 
 

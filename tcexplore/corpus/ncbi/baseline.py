@@ -51,4 +51,4 @@ def _find_all(connection: Connection, address: str, pattern: re.Pattern[str], if
             return found
         raise TransientError(if_none)
 
-    return connection.persist(attempt)
+    return connection.with_retries(attempt)

@@ -96,7 +96,7 @@ class PubMed(Connection):
                 raise TransientError("its reply was cut short, or was a web page such as a network's sign-in")
             return read(response.content, root)
 
-        return self.persist(attempt)
+        return self.with_retries(attempt)
 
     def _safe_to_show(self, message: str) -> str:
         key = self._identity.key
@@ -104,13 +104,13 @@ class PubMed(Connection):
 
 
 def batches(pmids: Iterable[str]) -> list[list[str]]:
-    """One request's worth each. Oldest first, so that a search that has grown keeps its earlier batches."""
+    """The PMIDs in batches of one request, oldest first, so that a grown search keeps its earlier ones."""
     ordered = sorted(set(filter(is_pmid, pmids)), key=int)
     return [ordered[start : start + BATCH_SIZE] for start in range(0, len(ordered), BATCH_SIZE)]
 
 
 def _tidy(query: str) -> str:
-    """Word processors curl quotation marks and break lines."""
+    """The query without the curly quotation marks and line breaks of a word processor."""
     tidied = " ".join(query.replace("“", '"').replace("”", '"').split())
     if not tidied:
         raise InputError("The search is empty. Write it as you would on PubMed's website.")

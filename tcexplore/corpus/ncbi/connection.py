@@ -44,7 +44,7 @@ class _OverdueError(httpx.ReadTimeout):
 
 
 class Connection:
-    """Use it in a `with` block. Call `get`, `post` and `stream` inside a function given to `persist`."""
+    """Use it in a `with` block. Call `get`, `post` and `stream` inside a function given to `with_retries`."""
 
     def __init__(self, service: Service, *, patient: bool = True) -> None:
         self.service = service
@@ -81,7 +81,7 @@ class Connection:
         finally:
             wait_for(response.aclose())
 
-    def persist(self, attempt: Callable[[], T]) -> T:
+    def with_retries(self, attempt: Callable[[], T]) -> T:
         """The result of `attempt`, which is called again after a fault that may pass."""
         self._deadline = monotonic() + self._patience
         retrying = Retrying(

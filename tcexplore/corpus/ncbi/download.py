@@ -18,12 +18,12 @@ class MissingFileError(NetworkError):
 
 
 def download(connection: Connection, address: str, target: Path, stage: str, progress: Progress) -> None:
-    """`target` exists only once it is whole. The caller checks its content: the file may have changed."""
+    """Download to `target`, which appears once whole. The caller checks it: the file may have changed."""
     if target.exists():
         return
     transfer = _Transfer(connection, address, target.with_name(f"{target.name}.part"), stage, progress)
     with writing(target.parent):
-        while not connection.persist(transfer.advance):
+        while not connection.with_retries(transfer.advance):
             pass
         transfer.part.replace(target)
 

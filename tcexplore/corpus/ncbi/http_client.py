@@ -27,7 +27,7 @@ def http_client(service: Service) -> httpx.AsyncClient:
 
 
 def _certificates() -> ssl.SSLContext:
-    """Those that the system trusts, and those that the user names."""
+    """A TLS context with the certificates that the system trusts, and those that the user names."""
     if not (path := os.environ.get(CERTIFICATES_VARIABLE)):
         return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     # OpenSSL reads such a file alike on every platform. It adds the system's store, except macOS's keychain.

@@ -13,7 +13,7 @@ _MARGIN = 1.1
 
 
 def wait_for_turn(folder: Path, requests_per_second: float) -> None:
-    """The time of the last request is the modification time of an empty file."""
+    """Sleep until the next request is allowed. An empty file's modification time records the last."""
     gap = _MARGIN / requests_per_second
     last_request = folder / "last-ncbi-request"
     with writing(folder):

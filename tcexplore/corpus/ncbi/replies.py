@@ -30,7 +30,7 @@ class Hits:
 
 
 def parse_xml(body: bytes) -> Element | None:
-    """None for anything else, such as a reply that was cut short."""
+    """The reply's root element, or None if it is not XML or was cut short."""
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
     try:
         return etree.fromstring(body, parser)

@@ -51,7 +51,7 @@ MESH = Service(
 
 @dataclass(frozen=True, slots=True)
 class Identity:
-    """Both are optional. No message repeats either value, since a key may be pasted in the wrong place."""
+    """An optional email address and API key. No message repeats either, as they may be mixed up."""
 
     key: str = field(default="", repr=False)
     email: str = ""
@@ -81,5 +81,5 @@ class Identity:
 
 
 def cache_folder() -> Path:
-    """Outside any workspace, because NCBI counts requests by computer and a workspace may be read-only."""
+    """The user's cache folder. It is in no workspace, since NCBI counts requests by computer."""
     return Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("tcexplore", appauthor=False))

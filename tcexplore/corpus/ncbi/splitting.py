@@ -37,7 +37,7 @@ class Part:
         return parameters
 
     def halves(self) -> tuple["Part", "Part"]:
-        """The newer, then the older."""
+        """This part split in two: the newer half, then the older."""
         first, last = self.days or (_FIRST_DAY, date.today() + timedelta(days=730))
         if first < last:
             middle = first + timedelta(days=(last - first).days // 2)

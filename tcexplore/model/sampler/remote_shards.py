@@ -44,7 +44,7 @@ class RemoteShards:
     """Raises `WorkerLostError` from any method once a worker is gone."""
 
     def __init__(self, layout: Layout, parts: Iterator[Part], n_parts: int, cluster: "Cluster") -> None:
-        self._workers = cluster.residents(partial(WorkerShards, layout), n_parts)
+        self._workers = cluster.actors(partial(WorkerShards, layout), n_parts)
         self._shares = shares_of_shards(n_parts, self._workers.threads)
         self._pending = _summed(joined(self._workers.call_each("start", self._dealt(parts))))
 

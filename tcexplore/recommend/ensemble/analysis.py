@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 from typing import Self
 
@@ -82,7 +82,6 @@ class TextAnalyser:
     def __init__(self, mesh: Mesh, concepts: Sequence[str]) -> None:
         self._mesh = mesh
         self._column = {ui: column for column, ui in enumerate(concepts)}
-        self._branches_of = cache(self._branches)
 
     def mentions(self, text: str) -> list[Mention]:
         found = mesh_matcher(self._mesh).find(text, nested=True)
@@ -99,7 +98,9 @@ class TextAnalyser:
             "title": hashed(stems_of(text[: title_end(text)]) for text in texts),
             "pairs": hashed(map(" ".join, pairwise(in_text)) for in_text in words),
             "concepts": hashed(concepts),
-            "branches": hashed([at for ui in set(ids) for at in self._branches_of(ui)] for ids in concepts),
+            "branches": hashed(
+                [at for ui in set(ids) for at in _branches(self._mesh[ui].tree_numbers)] for ids in concepts
+            ),
             "ages": hashed(map(age_terms, texts)),
         }
         described = [
@@ -112,10 +113,12 @@ class TextAnalyser:
         matrices = (sparse.csr_array((values, cells), shape) for values in table[2:])
         return AnalysedTexts(terms, dict(zip(MENTION_MEASURES, matrices, strict=True)), topics)
 
-    def _branches(self, ui: str) -> set[str]:
-        """The concept's places in the tree, and every place above them."""
-        paths = [place.split(".") for place in self._mesh[ui].tree_numbers]
-        return {".".join(path[: depth + 1]) for path in paths for depth in range(len(path))}
+
+@lru_cache(maxsize=50_000)
+def _branches(tree_numbers: tuple[str, ...]) -> set[str]:
+    """These tree numbers, and every one above them."""
+    paths = [place.split(".") for place in tree_numbers]
+    return {".".join(path[: depth + 1]) for path in paths for depth in range(len(path))}
 
 
 def _describe(text: str, mentions: list[Mention]) -> Iterator[tuple[str, list[float]]]:

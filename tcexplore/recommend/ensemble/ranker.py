@@ -23,7 +23,7 @@ _EPOCHS, _PARTS, _BATCH = 6, 10, 512
 
 @dataclass(frozen=True)
 class Ranker:
-    """Each layer is (inputs + 1) × outputs, with the biases in its last row."""
+    """A multilayer perceptron. Each layer is (inputs + 1) × outputs, with the biases in its last row."""
 
     feature_names: np.ndarray
     means: np.ndarray

@@ -50,7 +50,7 @@ class Ensemble(Scorer):
     def fit_to_model(
         self, model: TrainedModel, labels: Labels, mesh: Mesh, progress: Progress = no_progress
     ) -> Self:
-        """Use the stored topics, so that they are the ones that the user explores."""
+        """Fit with the model's own topics, so that they are the ones that the user explores."""
         self._model = model
         return super().fit_to_model(model, labels, mesh, progress)
 
@@ -98,7 +98,7 @@ class Ensemble(Scorer):
         return TrainingSet(texts, labels, Thesaurus.of(self.space_, texts), self.settings, progress)
 
     def analyse(self, texts: Sequence[str], words: sparse.csr_array | None = None) -> AnalysedTexts:
-        """`words` are the texts' counts by `vocabulary_`, if those are at hand."""
+        """The texts' terms, mentions and topics. `words` are their counts by `vocabulary_`, if at hand."""
         topics = self.estimator_.transform(self.vocabulary_.count(texts) if words is None else words)
         return self.analyser_.analyse(texts, sparse.csr_array(topics * (topics >= _SMALLEST_TOPIC_SHARE)))
 

@@ -22,7 +22,7 @@ def votes(cosines: sparse.csr_array, labels: sparse.csr_array, voters: int, powe
 
 
 def similar_papers(texts: AnalysedTexts, progress: Progress) -> sparse.csr_array:
-    """Papers × papers: roughly, the cosines to each one's nearest others."""
+    """Papers × papers: the approximate cosine of each paper to its nearest others."""
     papers = combine(TfIdf.fit(texts).transform(texts), SIMILARITY_WEIGHTS)
     papers = papers[:, np.bincount(papers.indices, minlength=papers.shape[1]) <= _MOST_PAPERS_OF_A_TERM]
     term_papers, batches = papers.T.tocsr(), []

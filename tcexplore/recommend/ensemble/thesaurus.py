@@ -76,7 +76,7 @@ class Thesaurus:
         return ones(texts.mentions["times"]) @ self.concept_labels
 
     def overlap(self, words: sparse.csr_array) -> SparseProduct:
-        """How much of a label's best-matching name is among these hashed words, in any order."""
+        """Texts × labels: the share of the label's best-matching name that is among these hashed words."""
         rows = find(self.word_hashes, words.indices)
         cells = (row_of_each(words)[rows >= 0], rows[rows >= 0].astype(np.int32))
         shape = (words.shape[0], len(self.word_hashes))

@@ -53,7 +53,7 @@ class TrainingSet:
         return [np.sort(fold) for fold in np.array_split(order, FOLDS) if len(fold)]
 
     def ranker_folds(self) -> list[np.ndarray]:
-        """As few folds as hold about `HELD_OUT` papers, since the sources learn again for each."""
+        """The folds that the ranker learns from: as few as hold about `HELD_OUT` papers, to save time."""
         folds = self.folds()
         return [fold[: 2 * HELD_OUT] for fold in folds[: max(round(HELD_OUT / len(folds[0])), 1)]]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from tcexplore.explore.topic_matching import Profile, likeness, match, read_profiles
+from tcexplore.explore.topic_matching import Profile, match, read_profiles, similarity
 from tcexplore.storage import kinds
 from tcexplore.storage.files import DamagedError
 from tcexplore.workspace.topics.names import (
@@ -19,7 +19,7 @@ from tcexplore.workspace.topics.names import (
 )
 
 _WORDS_SHOWN = 8
-# The likeness below which a topic is not even worth suggesting.
+# The similarity below which a topic is not even worth suggesting.
 _NEAR = 0.7
 
 
@@ -44,15 +44,15 @@ def carry_names(old_model: Path, new_model: Path) -> None:
         return
     if not (names := _all_names(old_model)):
         return
-    likenesses = likeness([one.profile for one in names], read_profiles(new_model)[0])
-    partners = match(likenesses)
-    likenesses[:, list(partners.values())] = 0
+    similarities = similarity([one.profile for one in names], read_profiles(new_model)[0])
+    partners = match(similarities)
+    similarities[:, list(partners.values())] = 0
     carried = []
     for row, one in enumerate(names):
         topic = partners[row] + 1 if row in partners else None
-        is_near = topic is None and likenesses[row].max() >= _NEAR
+        is_near = topic is None and similarities[row].max() >= _NEAR
         carried.append(
-            replace(one, topic=topic, closest=int(likenesses[row].argmax()) + 1 if is_near else None)
+            replace(one, topic=topic, closest=int(similarities[row].argmax()) + 1 if is_near else None)
         )
     store_topic_names(new_model, {one.topic: one.name for one in carried if one.topic})
     store_inherited_names(new_model, carried)

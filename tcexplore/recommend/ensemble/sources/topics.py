@@ -41,7 +41,7 @@ class Topics(Source):
 
 
 def label_given_topic(mixtures: sparse.csr_array, labels: sparse.csr_array) -> sparse.csr_array:
-    """Topics × labels, p(c|t), from these papers alone: the model's own has seen the papers held aside.
+    """Topics × labels, p(c|t), from these papers alone: the model's own has seen the held-out papers.
 
     This is the paper's heading step with the word topics held fixed, in expectation: each assignment is
     shared among its document's topics in proportion to p(c|t) p(t|d).

@@ -13,8 +13,8 @@ from tcexplore.base.errors import WorkerLostError
 POLL_SECONDS = 0.5
 
 
-class Residents:
-    """`threads` are those of each one's worker. All leave on `close`, or as soon as one is lost."""
+class Actors:
+    """One actor on each worker, with `threads` threads each. All end on `close`, or when one is lost."""
 
     def __init__(
         self,
@@ -35,11 +35,11 @@ class Residents:
             self._actors = list(map(self._result, self._futures))
 
     def call(self, method: str, *arguments: object) -> list[Any]:
-        """On all at once."""
+        """Each actor's result of `method`, called on all at once with the same arguments."""
         return self.call_each(method, [arguments] * len(self.threads))
 
     def call_each(self, method: str, arguments: Iterable[tuple]) -> list[Any]:
-        """With a tuple of arguments for each."""
+        """Each actor's result of `method`, called with its own tuple of `arguments`."""
         with self._noticing_losses():
             calls = [getattr(actor, method)(*own) for actor, own in zip(self._actors, arguments, strict=True)]
             return list(map(self._result, calls))
@@ -51,7 +51,7 @@ class Residents:
                 self._client.cancel(futures)
 
     def _result(self, future: Any) -> Any:
-        """Dask would wait for a lost worker for good."""
+        """The future's result. Raises if a worker is lost, where Dask would wait for ever."""
         while True:
             with suppress(TimeoutError):
                 return future.result(POLL_SECONDS)
