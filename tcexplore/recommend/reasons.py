@@ -62,7 +62,7 @@ def explain(scorer: Scorer, text: str, headings: pd.DataFrame) -> Reasons:
         spans=spans,
         phrases=[_distinct([text[start:end] for start, end in of_label]) for of_label in spans],
         cues=[_main_words(np.array(words), of_label * values, _WEAKEST_CUE) for of_label in weights.T],
-        papers=[rows[carriers > 0].tolist() for carriers in carried.T],
+        papers=[rows[carriers > 0].tolist() for carriers in np.transpose(carried)],
         seen=scorer.is_seen(columns) & known,
     )
     return Reasons(table, mixture, pd.DataFrame({"row": rows, "cosine": cosines}))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -90,5 +90,5 @@ class FittedSources:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        shared = {name: load_part(folder, name, kind) for name, kind in _SHARED.items()}
+        shared: dict[str, Any] = {name: load_part(folder, name, kind) for name, kind in _SHARED.items()}
         return cls(tuple(source.load(folder) for source in SOURCES), **shared)
