@@ -1,4 +1,5 @@
 import shutil
+import weakref
 
 import pytest
 
@@ -11,7 +12,7 @@ from tcexplore.workspace.graphing.comparing import KERNELS, compare_graphs, simi
 from tcexplore.workspace.graphing.corpus_graphs import IndexGraphs
 from tcexplore.workspace.graphing.drawing import GraphSettings, paper_graph, text_graph
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.vocabularies.umls import load_umls
+from tcexplore.workspace.vocabularies.umls import graph_ontology, load_umls, remove_umls
 
 SETTINGS = GraphSettings()
 
@@ -70,3 +71,12 @@ def test_graphs_follow_the_vocabulary_that_another_process_loads_or_removes(work
         assert concepts() == expected
         shutil.rmtree(workspace.root / "umls")
         assert concepts() == by_mesh
+
+
+def test_a_removed_umls_leaves_memory(workspace, corpus, tmp_path):
+    load_umls(workspace, write_umls(tmp_path / "META"))
+    text_graph(workspace, corpus, "Insulin")
+    vocabulary = weakref.ref(graph_ontology(workspace))
+    assert vocabulary() is not None
+    remove_umls(workspace)
+    assert vocabulary() is None

@@ -43,10 +43,8 @@ def classified_papers(
 
 def predict_class(model: OpenModel, run: Classification, method: str, text: str) -> Prediction:
     """By the method trained on all the run's papers. `nearest` has their citations too."""
-    workspace = model.workspace
-    answer = _predictor(workspace.root, run.corpus, run.entry.id, vocabulary_id(workspace)).predict(
-        text, method
-    )
+    predictor = _predictor(model.workspace.root, run.corpus, run.entry.id, *vocabulary_id(model.workspace))
+    answer = predictor.predict(text, method)
     return replace(answer, nearest=_cited(model.corpus, answer.nearest))
 
 
@@ -55,7 +53,7 @@ def _cited(corpus: Corpus, by_row: pd.DataFrame) -> pd.DataFrame:
 
 
 @held(at_most=1)
-def _predictor(root: Path, corpus: Entry, run_id: str, vocabulary: object) -> Predictor:
+def _predictor(root: Path, corpus: Entry, run_id: str, *vocabulary: object) -> Predictor:
     workspace = Workspace(root)
     run = open_classification(workspace, corpus, run_id)
     return Predictor(open_corpus(corpus), graph_ontology(workspace), run.settings, run.results)

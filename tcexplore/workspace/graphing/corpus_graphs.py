@@ -58,7 +58,7 @@ class IndexGraphs(Request[int]):
 
 
 def corpus_graphs(workspace: Workspace, corpus: Entry, settings: GraphSettings) -> CorpusGraphs:
-    return _open(workspace.root, corpus.version_id, vocabulary_id(workspace), settings)
+    return _open(workspace.root, corpus.version_id, settings, *vocabulary_id(workspace))
 
 
 def inputs_digest(corpus: Entry, ontology: Ontology, settings: object) -> str:
@@ -67,7 +67,7 @@ def inputs_digest(corpus: Entry, ontology: Ontology, settings: object) -> str:
 
 
 @held(at_most=6)
-def _open(root: Path, version: VersionId, vocabulary: object, settings: GraphSettings) -> CorpusGraphs:
+def _open(root: Path, version: VersionId, settings: GraphSettings, *vocabulary: object) -> CorpusGraphs:
     workspace = Workspace(root)
     entry, ontology = workspace.corpora.get(version), graph_ontology(workspace)
     corpus, name = open_corpus(entry), f"graph_index-{inputs_digest(entry, ontology, asdict(settings))}"

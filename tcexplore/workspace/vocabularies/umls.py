@@ -1,6 +1,6 @@
 """The vocabulary that graphs use: UMLS while a user has it loaded, else the workspace's MeSH."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,8 +75,8 @@ def remove_umls(workspace: Workspace) -> None:
         dismiss_job(workspace, job)
 
 
-def vocabulary_id(workspace: Workspace) -> Hashable:
-    """A cache key that changes whenever `graph_ontology` does."""
+def vocabulary_id(workspace: Workspace) -> tuple[str, Entry | None]:
+    """Arguments for a `held` function that uses `graph_ontology`. They change whenever that does."""
     return workspace.mesh().fingerprint, loaded_umls(workspace)
 
 
