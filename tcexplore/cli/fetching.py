@@ -31,12 +31,12 @@ def fetch(
     """
     from tcexplore.workspace.home import Workspace
     from tcexplore.workspace.importing.storing import destination
-    from tcexplore.workspace.pubmed.counting import LARGE_FETCH, LARGE_FETCH_ADVICE, count_search
+    from tcexplore.workspace.pubmed.counting import LARGE_FETCH, LARGE_FETCH_ADVICE, search_pubmed
     from tcexplore.workspace.pubmed.fetching import fetch_search
 
     workspace = Workspace()
     into = destination(workspace, corpus)
-    hits = count_search(workspace, query, patient=True)
+    hits = search_pubmed(workspace, query, patient=True)
     note(f"PubMed finds {hits.count:,} for: {hits.translation or query}")
     for warning in hits.warnings:
         note(warning)

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 _DEFAULTS = TrainingSettings()
+_RESUME = "Run the same command again to resume from the last checkpoint."
+_TOPICS_STORED = "The topics are stored, and the recommender will be trained when it is first used."
 
 Threads = Annotated[int | None, typer.Option(help="Changes the speed, never the model. Default: all cores.")]
 TopicsOnly = Annotated[bool, typer.Option("--topics-only", help="Train the topics alone.")]
@@ -82,7 +84,7 @@ def train(
     workspace = Workspace()
     if afresh := restart_notice(workspace, corpus, model):
         note(afresh)
-    with clustered(scheduler) as cluster, _resumable() as progress:
+    with clustered(scheduler) as cluster, _stoppable(_RESUME) as progress:
         entry = train_model(
             workspace,
             corpus,
@@ -114,7 +116,7 @@ def extend(
     from tcexplore.workspace.training.models import find_model
 
     workspace = Workspace()
-    with clustered(scheduler) as cluster, _resumable() as progress:
+    with clustered(scheduler) as cluster, _stoppable(_RESUME) as progress:
         entry = find_model(workspace, model, progress)
         entry = extend_model(workspace, entry, sweeps, threads=threads, progress=progress, cluster=cluster)
     if not topics_only:
@@ -129,22 +131,18 @@ def repair(model: ModelName) -> None:
     from tcexplore.workspace.training.repairing import repair_model
 
     workspace = Workspace()
-    with _resumable() as progress:
+    with _stoppable(_RESUME) as progress:
         entry = repair_model(workspace, workspace.models.find(model), progress)
     _train_recommender(workspace, entry, None)
-    typer.echo(f"Repaired “{entry.name}”.")
-    _note_what_was_left(entry)
+    _report(entry, False, f"Repaired “{entry.name}”.")
 
 
 def _train_recommender(workspace: "Workspace", entry: "Entry", threads: int | None) -> None:
     from tcexplore.workspace.recommending.learning import train_recommender
 
     try:
-        with shown_progress() as progress:
+        with _stoppable(_TOPICS_STORED) as progress:
             limits = train_recommender(workspace, entry, progress, threads)
-    except KeyboardInterrupt:
-        note("Stopped. The topics are stored, and the recommender will be trained when it is first used.")
-        raise
     except SettingsError as error:
         limits = [f"The topics are stored, but no recommender could be trained. {error}"]
     for limit in limits:
@@ -152,42 +150,35 @@ def _train_recommender(workspace: "Workspace", entry: "Entry", threads: int | No
 
 
 @contextmanager
-def _resumable() -> Iterator[Progress]:
+def _stoppable(advice: str) -> Iterator[Progress]:
     try:
         with shown_progress() as progress:
             yield progress
     except KeyboardInterrupt:
-        note("Stopped. Run the same command again to resume from the last checkpoint.")
+        note(f"Stopped. {advice}")
         raise
 
 
-def _report(entry: "Entry", as_json: bool) -> None:
+def _report(entry: "Entry", as_json: bool, headline: str = "") -> None:
     from tcexplore.workspace.topics.names import list_topic_names
     from tcexplore.workspace.training.report import training_report
 
-    made = training_report(entry)
+    made, names = training_report(entry), list_topic_names(entry)
     if as_json:
-        print_json(asdict(made) | {"topic_names": list_topic_names(entry)})
+        print_json(asdict(made) | {"topic_names": names})
     else:
         typer.echo(
-            f"Trained “{entry.name}”: {made.topics:,} topics from {made.documents:,} papers ({made.tokens:,} "
-            f"words), {made.sweeps:,} sweeps in {made.sampling_seconds:.1f} s, log-likelihood "
-            f"{made.log_likelihood_per_token:.3f} per word."
+            headline
+            or f"Trained “{entry.name}”: {made.topics:,} topics from {made.documents:,} papers "
+            f"({made.tokens:,} words), {made.sweeps:,} sweeps in {made.sampling_seconds:.1f} s, "
+            f"log-likelihood {made.log_likelihood_per_token:.3f} per word."
         )
-        if carried := list_topic_names(entry)["carried"]:
-            listed = ", ".join(f"“{one['name']}” (topic {one['topic']})" for one in carried)
+        if listed := ", ".join(f"“{one['name']}” (topic {one['topic']})" for one in names["carried"]):
             typer.echo(f"Topic names carried over: {listed}.")
-    _note_what_was_left(entry)
-
-
-def _note_what_was_left(entry: "Entry") -> None:
-    from tcexplore.workspace.topics.names import unmatched_names
-    from tcexplore.workspace.training.report import training_report
-
-    if left_out := training_report(entry).left_out:
-        note(left_out)
-    if names := unmatched_names(entry.folder):
+    if made.left_out:
+        note(made.left_out)
+    if names["unmatched"]:
         note("These names found no topic. They are kept on the Topics page, and tried at the next training:")
-        for one in names:
-            closest = f"; the closest is topic {one.closest}" if one.closest else ""
-            note(f"  “{one.name}”" + (f" ({', '.join(one.words)}){closest}" if one.words else ""))
+    for one in names["unmatched"]:
+        closest = f"; the closest is topic {one['closest']}" if one["closest"] else ""
+        note(f"  “{one['name']}”" + (f" ({', '.join(one['words'])}){closest}" if one["words"] else ""))

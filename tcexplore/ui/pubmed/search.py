@@ -13,7 +13,7 @@ from tcexplore.workspace.pubmed.counting import (
     LARGE_FETCH,
     LARGE_FETCH_ADVICE,
     Hits,
-    count_search,
+    search_pubmed,
 )
 from tcexplore.workspace.pubmed.fetching import MAX_PAPERS, find_gaps, suggested_name
 from tcexplore.workspace.pubmed.jobs import CompleteCorpus, FetchSearch, is_fetching, start_fetch
@@ -94,7 +94,7 @@ def _search(workspace: Workspace, query: str) -> Hits | str:
     if st.session_state.get(_LAST_SEARCH, ("",))[0] != query:
         try:
             with st.spinner("Asking PubMed…"):
-                st.session_state[_LAST_SEARCH] = (query, count_search(workspace, query))
+                st.session_state[_LAST_SEARCH] = (query, search_pubmed(workspace, query))
         except TcexploreError as error:
             st.session_state[_LAST_SEARCH] = (query, str(error))
     return st.session_state[_LAST_SEARCH][1]

@@ -5,10 +5,10 @@ from tcexplore.corpus.ncbi.replies import Hits
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.pubmed.identity import open_pubmed
 
-__all__ = ["DISCLAIMER_ADDRESS", "LARGE_FETCH", "LARGE_FETCH_ADVICE", "Hits", "count_search"]
+__all__ = ["DISCLAIMER_ADDRESS", "LARGE_FETCH", "LARGE_FETCH_ADVICE", "Hits", "search_pubmed"]
 
 
-def count_search(workspace: Workspace, query: str, *, patient: bool = False) -> Hits:
+def search_pubmed(workspace: Workspace, query: str, *, patient: bool = False) -> Hits:
     """The number of papers, and how PubMed read the search. Unless `patient`, it soon gives up."""
     with open_pubmed(workspace, patient=patient) as pubmed:
         return pubmed.search(query)

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from tcexplore.base.errors import TcexploreError
 from tcexplore.base.progress import Progress
@@ -26,6 +27,10 @@ class Fetched:
 @dataclass(frozen=True)
 class Fetch(Request[Fetched]):
     corpus: Destination
+    TITLE: ClassVar[str]
+
+    def title(self, workspace: Workspace) -> str:
+        return self.TITLE.format(destination_name(workspace, self.corpus))
 
     @abstractmethod
     def store(self, workspace: Workspace, progress: Progress) -> ImportAccount: ...
@@ -44,9 +49,7 @@ class Fetch(Request[Fetched]):
 class FetchSearch(Fetch):
     query: str
     limit: int
-
-    def title(self, workspace: Workspace) -> str:
-        return f"“{destination_name(workspace, self.corpus)}” from a search"
+    TITLE = "“{}” from a search"
 
     def store(self, workspace: Workspace, progress: Progress) -> ImportAccount:
         return fetch_search(workspace, self.corpus, self.query, limit=self.limit, progress=progress)
@@ -54,8 +57,7 @@ class FetchSearch(Fetch):
 
 @dataclass(frozen=True)
 class CompleteCorpus(Fetch):
-    def title(self, workspace: Workspace) -> str:
-        return f"Completion of “{destination_name(workspace, self.corpus)}”"
+    TITLE = "Completion of “{}”"
 
     def store(self, workspace: Workspace, progress: Progress) -> ImportAccount:
         return complete_corpus(workspace, self.corpus, progress)
@@ -64,9 +66,7 @@ class CompleteCorpus(Fetch):
 @dataclass(frozen=True)
 class FetchBaseline(Fetch):
     files: int
-
-    def title(self, workspace: Workspace) -> str:
-        return f"“{destination_name(workspace, self.corpus)}” from NLM's files"
+    TITLE = "“{}” from NLM's files"
 
     def store(self, workspace: Workspace, progress: Progress) -> ImportAccount:
         return fetch_baseline(workspace, self.corpus, self.files, progress)

@@ -13,9 +13,10 @@ from tcexplore.storage.shelf import SAMPLE, Entry, clean_name
 from tcexplore.workspace.corpora.leases import leased
 from tcexplore.workspace.corpora.opening import find_corpus, mended_version, open_corpus
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.topics.names import changing_names
 from tcexplore.workspace.training.checkpoints import checkpointed_versions, checkpoints_of
-from tcexplore.workspace.training.name_carrying import carry_names, check_names_readable
+from tcexplore.workspace.training.name_carrying import carry_names, check_names_readable, copy_names
 
 if TYPE_CHECKING:
     from tcexplore.cluster.work import Cluster
@@ -82,16 +83,18 @@ def train_version(
     cluster: "Cluster | None" = None,
     *,
     more_sweeps: Sequence[int] = (),
+    earlier: OpenModel | None = None,
     names_from: str = "",
 ) -> Entry:
     """The next version of `model`, or a new model of that name, trained on just this version of a corpus.
 
-    A new model inherits the topic names of the model with the id `names_from`.
+    `earlier` is `model` itself, if only the last of `more_sweeps` is still to do. A new model inherits the
+    topic names of the model with the id `names_from`.
     """
     name, key = (model, model) if isinstance(model, str) else (model.name, model.version_id)
-    predecessor = names_from if isinstance(model, str) else model.id
+    predecessor, work = names_from if isinstance(model, str) else model.id, f"the training of “{name}”"
     with (
-        leased(workspace, source, work := f"the training of “{name}”"),
+        leased(workspace, source, work),
         nullcontext() if isinstance(model, str) else leased(workspace, model, work),
         checkpoints_of(workspace, key, source.version_id) as checkpoints,
         workspace.models.draft() as folder,
@@ -100,19 +103,23 @@ def train_version(
             check_names_readable(previous.folder)
         build_model(
             folder,
-            open_corpus(source),
+            earlier.corpus if earlier else open_corpus(source),
             settings,
             {"corpus": asdict(source.version_id)},
             include_titles=include_titles,
             more_sweeps=more_sweeps,
+            earlier=earlier,
             cluster=cluster,
             checkpoints=checkpoints,
             progress=progress,
         )
         with changing_names(workspace):
             workspace.corpora.get(source.version_id)  # A lease does not stop a file manager.
-            if previous := workspace.models.by_id(predecessor):
-                carry_names(previous.folder, folder)
-            if previous and isinstance(model, Entry):
-                return workspace.models.publish_next(folder, model.id)
-            return workspace.models.publish(folder, name)
+            previous = workspace.models.by_id(predecessor)
+            if earlier and not (previous and previous.version_id == key):
+                raise SettingsError(f"“{name}” was replaced or deleted meanwhile, so no sweeps were added.")
+            if previous:
+                (copy_names if earlier else carry_names)(previous.folder, folder)
+            if isinstance(model, str):
+                return workspace.models.publish(folder, name)
+            return workspace.models.publish_next(folder, model.id)

@@ -10,6 +10,7 @@ from tcexplore.storage import kinds
 from tcexplore.workspace.corpora.opening import find_corpus, open_corpus
 from tcexplore.workspace.home import SAMPLE, Entry, Workspace
 from tcexplore.workspace.jobs.control import start_job
+from tcexplore.workspace.managing.stored import list_corpora, models_of
 from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.topics.names import list_topic_names
 from tcexplore.workspace.training.jobs import ExtendModel, TrainingJob, TrainModel, is_training
@@ -27,16 +28,10 @@ class TrainableCorpus:
 
 def trainable_corpora(workspace: Workspace) -> list[TrainableCorpus]:
     """Newest first. The sample is among them even before it is built."""
-    dated = [] if workspace.corpora.lookup(SAMPLE) else [("", SAMPLE, SAMPLE, SAMPLE_SIZE)]
-    for entry in workspace.corpora.entries():
-        try:
-            manifest = kinds.CORPUS.manifest(entry.folder)
-            dated.append((manifest["created"], entry.id, entry.name, manifest["with_abstract"]))
-        except StorageError:  # Starting the training will say what is wrong.
-            dated.append(("", entry.id, entry.name, 0))
-    return [
-        TrainableCorpus(key, name, topics_for(size)) for _, key, name, size in sorted(dated, reverse=True)
-    ]
+    stored = sorted(list_corpora(workspace), key=lambda one: one.created or "", reverse=True)
+    corpora = [TrainableCorpus(one.id, one.name, topics_for(one.with_abstract or 0)) for one in stored]
+    sample = TrainableCorpus(SAMPLE, SAMPLE, topics_for(SAMPLE_SIZE))
+    return corpora if workspace.corpora.lookup(SAMPLE) else [*corpora, sample]
 
 
 def start_training(
@@ -63,11 +58,10 @@ def start_training(
 def start_default_training(workspace: Workspace, corpus_id: str, name: str) -> TrainingJob:
     """The job that trains a further model, with the topic names of the corpus's newest named model."""
     corpus, named = workspace.corpora.require_id(corpus_id), [("", "")]
-    for model in workspace.models.entries():
+    for model in models_of(workspace, corpus):
         with suppress(StorageError):
-            manifest = kinds.MODEL.manifest(model.folder)
-            if manifest["corpus"]["id"] == corpus.id and any(list_topic_names(model).values()):
-                named.append((manifest["created"], model.id))
+            if any(list_topic_names(model).values()):
+                named.append((kinds.MODEL.manifest(model.folder)["created"], model.id))
     settings = TrainingSettings(topics=topics_for(kinds.CORPUS.manifest(corpus.folder)["with_abstract"]))
     return start_training(workspace, corpus.id, name, settings, names_from=max(named)[1])
 
