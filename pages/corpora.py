@@ -1,14 +1,12 @@
 """Import exports, and manage the stored corpora and models."""
 
 import streamlit as st
-from markupsafe import Markup
 
 from tcexplore.ui import session
 from tcexplore.ui.corpora.changing import show_what_was_deleted
 from tcexplore.ui.corpora.details import show_corpus, show_model
 from tcexplore.ui.corpora.lists import show_corpora, show_jobs, show_models
 from tcexplore.ui.corpora.uploading import import_form, model_form
-from tcexplore.ui.links import link
 from tcexplore.ui.markup import caption, notice, section, title
 from tcexplore.workspace.home import Workspace
 from tcexplore.workspace.importing.uploaded import ImportUploads
@@ -18,9 +16,7 @@ from tcexplore.workspace.sharing.model_file import ImportModel
 def offer_import() -> None:
     section(
         "Import your own papers",
-        Markup(
-            "In PubMed, choose Save, All results and the format PubMed, and drop the file here. Or {}."
-        ).format(link("search PubMed from here", "pubmed")),
+        "In PubMed, choose Save, All results and the format PubMed, and drop the file here.",
     )
     import_form()
     caption(

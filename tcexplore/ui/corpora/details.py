@@ -17,8 +17,9 @@ from tcexplore.ui.corpora.versions import show_earlier_versions
 from tcexplore.ui.downloads import download, written
 from tcexplore.ui.import_account import show_next_steps
 from tcexplore.ui.links import link
+from tcexplore.ui.lists import show_paged
 from tcexplore.ui.markup import errors_as_notices, figures, joined, paragraph, section, title
-from tcexplore.ui.tables import Column, paged, show_table
+from tcexplore.ui.tables import Column
 from tcexplore.ui.training.further import show_training
 from tcexplore.workspace.corpora.exporting import export_papers
 from tcexplore.workspace.corpora.subsets import MakeSubcorpus
@@ -58,7 +59,7 @@ def show_model(entry: Entry) -> None:
     workspace = session.workspace()
     title(entry.name, above=joined([link("Corpora and models", "corpora"), "Model"]))
     with errors_as_notices():
-        view = shared_model(session.workspace(), entry)
+        view = shared_model(workspace, entry)
         papers = corpus_link(view.corpus_entry.id, "Open its corpus")
         paragraph(joined([link("Explore this model", "", model=entry.id), papers]))
         show_training(view)
@@ -86,10 +87,8 @@ def _show_contents(entry: Entry, contents: CorpusContents) -> None:
         ]
     )
     show_next_steps(entry, contents.completable, can_train_first=contents.with_abstract > 0)
-    sources = pd.DataFrame({"source": contents.origins})
-    shown, pager = paged(len(sources), 8)
     columns = [Column("Where the papers came from", lambda row: row.source)]
-    show_table(sources[shown], columns, "sources", pager=pager, whole=sources, empty="")
+    show_paged(pd.DataFrame({"source": contents.origins}), columns, "sources", 8, empty="")
 
 
 def _offer_exports(entry: Entry, contents: CorpusContents) -> None:
@@ -99,11 +98,8 @@ def _offer_exports(entry: Entry, contents: CorpusContents) -> None:
         return
     with st.container(horizontal=True, gap="medium"):
         for ending, label in _FORMAT_LABELS.items():
-            download(
-                written(partial(export_papers, entry, file_format=ending)),
-                f"{entry.file_stem}.{ending}",
-                label,
-            )
+            content = written(partial(export_papers, entry, file_format=ending))
+            download(content, f"{entry.file_stem}.{ending}", label)
 
 
 def _offer_changes(entry: Entry, contents: CorpusContents) -> None:

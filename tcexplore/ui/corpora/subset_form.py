@@ -52,7 +52,7 @@ def _criteria(entry: Entry, contents: CorpusContents) -> Criteria:
         placeholder="insulin resistance, obesity",
         help="A comma means “or”. Between commas, all the words must occur, in any order and inflection.",
     )
-    earliest, latest = map(str, contents.years or ["", ""])
+    earliest, latest = map(str, contents.years) if contents.years else ("", "")
     first_year = first.number_input(
         "From year", 1, 9999, None, key="from", bind="query-params", placeholder=earliest
     )

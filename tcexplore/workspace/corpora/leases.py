@@ -19,7 +19,7 @@ LEASING = "leasing"
 
 
 @contextmanager
-def leased(workspace: Workspace, entry: Entry, work: str = "work that is still running") -> Iterator[None]:
+def leased(workspace: Workspace, entry: Entry, work: str) -> Iterator[None]:
     """Keep this version stored until the block ends. `work` completes "It is in use by …"."""
     path = entry.folder.parents[1] / f"{_prefix(entry)}{secrets.token_hex(8)}.lock"
     lease = FileLock(path, thread_local=False)

@@ -13,7 +13,6 @@ from tcexplore.corpus.merging.provenance import save_provenance, stored_provenan
 from tcexplore.corpus.selection import Criteria, in_blocks, select_rows
 from tcexplore.corpus.stored import Corpus
 from tcexplore.corpus.writer import write_tables
-from tcexplore.explore.headings import heading_search
 from tcexplore.mesh.vocabulary import Mesh
 from tcexplore.storage.shelf import Entry, VersionId
 from tcexplore.workspace.corpora.leases import leased
@@ -137,6 +136,8 @@ def _heading_id(corpus: Corpus, mesh: Mesh, text: str) -> str:
     """A near match would quietly make the wrong corpus, so it is only suggested."""
     if text in mesh or text in corpus.headings.index:
         return text
+    from tcexplore.explore.headings import heading_search  # It loads the sampler, which is slow.
+
     matches = heading_search(corpus, mesh).find(text, limit=5)
     if matches and matches[0].exact:
         return matches[0].ui

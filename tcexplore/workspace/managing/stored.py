@@ -13,6 +13,8 @@ from tcexplore.workspace.corpora.opening import corpus_counts, shared_corpus
 from tcexplore.workspace.corpora.repeated_searches import Source, sources_of
 from tcexplore.workspace.home import Workspace
 
+_COUNTS = ("records", "with_abstract", "with_mesh", "years")
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -76,9 +78,10 @@ def list_models(
 def corpus_summary(workspace: Workspace, entry: Entry, *, verify: bool = False) -> CorpusSummary:
     summary, manifest = _summary(entry, kinds.CORPUS, verify)
     counts = manifest and corpus_counts(entry)
+    facts: Content = {fact: counts.get(fact) for fact in _COUNTS}
     return CorpusSummary(
         **vars(summary),
-        **{fact: counts.get(fact) for fact in ("records", "with_abstract", "with_mesh", "years")},
+        **facts,
         sources=sources_of(entry) if manifest else None,
         models=[model.name for model in models_of(workspace, entry)],
     )
@@ -101,9 +104,8 @@ def model_summary(workspace: Workspace, entry: Entry, *, verify: bool = False) -
 def corpus_contents(entry: Entry) -> CorpusContents:
     """What this version holds and where it came from. A damaged one raises an error."""
     manifest = shared_corpus(entry).manifest
-    counts = {name: manifest[name] for name in ("records", "with_abstract", "with_mesh", "years")}
     return CorpusContents(
-        **counts,
+        **{fact: manifest[fact] for fact in _COUNTS},
         predicted=manifest.get("predicted", 0),
         completable=manifest.get("completable", 0),
         origins=list(map(describe_source, sources_of(entry))),
