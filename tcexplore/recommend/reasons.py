@@ -21,7 +21,7 @@ _WEAKEST_TOPIC = 0.002
 
 
 @dataclass(frozen=True)
-class Reasons:
+class Explanation:
     """`headings` is the table that was explained, with these columns:
 
     topic, words: the topic behind most of its p(c|d), from 1 (0 for none), and the text's words in it.
@@ -38,7 +38,7 @@ class Reasons:
     similar: pd.DataFrame = field(default_factory=lambda: pd.DataFrame({"row": [], "cosine": []}))
 
 
-def explain(scorer: Scorer, text: str, headings: pd.DataFrame) -> Reasons:
+def explain(scorer: Scorer, text: str, headings: pd.DataFrame) -> Explanation:
     """`headings` is indexed by label column, or by -1 for one that the scorer does not know."""
     columns = headings.index.to_numpy()
     known = columns >= 0
@@ -46,9 +46,9 @@ def explain(scorer: Scorer, text: str, headings: pd.DataFrame) -> Reasons:
     bare = headings.assign(topic=0, words=none, spans=none, phrases=none, cues=none, papers=none, seen=known)
     if isinstance(scorer, TopicConcept):
         mixture, by_topic = _topics(scorer, text, scorer.label_given_topic_[:, columns] * known, 0)
-        return Reasons(bare.assign(**by_topic), mixture)
+        return Explanation(bare.assign(**by_topic), mixture)
     if not isinstance(scorer, Ensemble):
-        return Reasons(bare.assign(cues=_needed_words(scorer, text, columns)), np.zeros(0))
+        return Explanation(bare.assign(cues=_needed_words(scorer, text, columns)), np.zeros(0))
     found = {
         source: evidence._replace(weights=evidence.weights * known)
         for source, evidence in scorer.evidence(text, columns).items()
@@ -65,7 +65,7 @@ def explain(scorer: Scorer, text: str, headings: pd.DataFrame) -> Reasons:
         papers=[rows[carriers > 0].tolist() for carriers in np.transpose(carried)],
         seen=scorer.is_seen(columns) & known,
     )
-    return Reasons(table, mixture, pd.DataFrame({"row": rows, "cosine": cosines}))
+    return Explanation(table, mixture, pd.DataFrame({"row": rows, "cosine": cosines}))
 
 
 def _topics(

@@ -126,10 +126,10 @@ def test_a_corpus_with_predicted_headings_can_be_explored_but_not_recommended_fr
     page.click("Predict headings")
     (job,) = list_jobs(workspace, IndexCorpus)
     workspace.corpora.rename(workspace.corpora.find("new"), "renamed meanwhile")
-    made, model = result = job.request.run(workspace, no_progress)
+    made = job.request.run(workspace, no_progress)
     assert (made.records, made.with_mesh, made.predicted) == (40, 40, 40)
-    assert workspace.models.get(model).name == "filled"
-    write_json(job.folder / STATUS, {"state": "done", "result": job.request.result_as_json(result)})
+    assert workspace.models.get(made.model).name == "filled"
+    write_json(job.folder / STATUS, {"state": "done", "result": job.request.result_as_json(made)})
     finished = PageRun("indexing", model="small")
     assert "In “filled”, 40 papers got predicted headings. Explore" in finished.text
     assert "10 papers in this corpus" in PageRun("heading", model="filled", ui="D007328").text

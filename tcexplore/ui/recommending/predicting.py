@@ -8,7 +8,7 @@ from tcexplore.ui import session
 from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.links import link
 from tcexplore.ui.markup import errors_as_notices, notice, paragraph
-from tcexplore.workspace.home import Entry, VersionId
+from tcexplore.workspace.home import Entry
 from tcexplore.workspace.indexing.predicting import (
     IndexCorpus,
     Indexed,
@@ -40,18 +40,14 @@ def show_predicting(view: OpenModel, corpus: Entry) -> None:
         show_job(job, _finished)
 
 
-def _finished(job: Job[tuple[Indexed, VersionId]]) -> None:
-    (made, model), workspace = job.result, session.workspace()
+def _finished(job: Job[Indexed]) -> None:
+    made, workspace = job.result, session.workspace()
     if not (copy := workspace.corpora.by_id(made.corpus.id)):
         notice("The copy has been deleted since.")
         return
-    left = made.records - made.with_mesh
+    left, name = made.records - made.with_mesh, link(copy.name, "corpora", show=copy.id)
     rest = f", and {left:,} none, for lack of usable text" if left else ""
-    name = link(copy.name, "corpora", show=copy.id)
-    explore = (
-        link("Explore them by heading.", "heading", model=model.id)
-        if workspace.models.by_id(model.id)
-        else ""
-    )
+    model = made.model and workspace.models.by_id(made.model.id)
+    explore = link("Explore them by heading.", "heading", model=model.id) if model else ""
     message = Markup("In “{}”, {} got predicted headings{}. {}")
     notice(message.format(name, counted(made.predicted, "paper"), rest, explore), "success")

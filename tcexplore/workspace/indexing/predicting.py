@@ -42,11 +42,12 @@ class Indexed:
     records: int
     with_mesh: int
     predicted: int
+    model: VersionId | None = None
 
 
 @dataclass(frozen=True)
-class IndexCorpus(Request[tuple[Indexed, VersionId]]):
-    """Gives the copy, and a model of it by which it can be explored."""
+class IndexCorpus(Request[Indexed]):
+    """Also trains the result's `model` on the copy, so that it can be explored by heading."""
 
     model: VersionId
     corpus: VersionId
@@ -55,7 +56,7 @@ class IndexCorpus(Request[tuple[Indexed, VersionId]]):
     def title(self, workspace: Workspace) -> str:
         return f"Predicting headings for “{workspace.corpora.get(self.corpus).name}”"
 
-    def run(self, workspace: Workspace, progress: Progress) -> tuple[Indexed, VersionId]:
+    def run(self, workspace: Workspace, progress: Progress) -> Indexed:
         model, source = workspace.models.get(self.model), workspace.corpora.get(self.corpus)
         indexed = index_corpus(workspace, model, source, self.name, progress)
         copy = workspace.corpora.get(indexed.corpus)
@@ -66,7 +67,7 @@ class IndexCorpus(Request[tuple[Indexed, VersionId]]):
         )
         made = train_model(workspace, copy.id, name, settings, include_titles=titles_only, progress=progress)
         start_recommender_training(workspace, made)
-        return indexed, made.version_id
+        return replace(indexed, model=made.version_id)
 
 
 def unindexed_papers(corpus: Entry) -> int:
@@ -78,7 +79,7 @@ def name_for_copy(corpus: Entry) -> str:
     return f"{corpus.name[: MAX_NAME_LENGTH - 12]} (predicted)"
 
 
-def start_indexing(model: OpenModel, corpus: Entry, name: str) -> Job[tuple[Indexed, VersionId]]:
+def start_indexing(model: OpenModel, corpus: Entry, name: str) -> Job[Indexed]:
     name = _checked_name(model.workspace, corpus, name)
     return start_job(model.workspace, IndexCorpus(model.entry.version_id, corpus.version_id, name))
 

@@ -52,7 +52,7 @@ def _reasons(row: Any, papers: Mapping[int, str], topics: Mapping[int, str]) -> 
         text = f"It is on {len(row.papers)} of {len(papers)} similar papers."
         yield Reason("papers", text, papers=[papers[one] for one in row.papers])
     if row.topic in topics:
-        because = f", as do {', '.join(row.words)}" if row.words else ""
+        because = f", which covers the words {', '.join(row.words)}" if row.words else ""
         text = f"It goes with topic {row.topic} ({topics[row.topic]}){because}."
         yield Reason("topic", text, row.words, topic=row.topic)
     if not row.seen:
