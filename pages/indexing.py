@@ -23,7 +23,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         "Corpus",
         list(names),
         list(names).index(corpus.id),
-        names.get,
+        lambda chosen: names[chosen],
         key=key,
         on_change=lambda: st.query_params.update(corpus=st.session_state[key]),
         width=360,
