@@ -61,11 +61,16 @@ def test_a_lasso_fills_the_table_and_becomes_a_corpus(tab, site, served):
     tab.main.get_by_role("button", name="Save as a sub-corpus").click()
     tab.page.get_by_label("Name of the new corpus").fill("islets")
     tab.page.get_by_role("button", name="Save", exact=True).click()
-    expect(tab.main).to_contain_text("Saved.")
+    expect(tab.main).to_contain_text("Saved as “islets”.")
     saved = open_corpus(served.corpora.find("islets"))
     assert [record.journal for record in saved] == ["Journal of diabetes"] * 100
 
-    tab.page.reload()
+    lassoed = tab.page.url
+    tab.open(f"{site}/papers?q=coronary")
+    expect(tab.main.get_by_role("button", name="RIS")).to_be_visible()
+    expect(tab.main).not_to_contain_text("islets")
+
+    tab.open(lassoed)
     tab.main.get_by_role("radio", name="Journal").click()
     expect(tab.main.locator(".tc-legend")).to_have_text("Journal of diabetes")
     tab.settle()

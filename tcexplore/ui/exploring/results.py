@@ -97,7 +97,7 @@ def _ways_to_keep(view: OpenModel, selected: SelectedPapers) -> None:
                 if st.form_submit_button("Save", type="primary"):
                     with errors_as_notices():
                         save_selection(view, selected.selection, name)
-    for job in saving_jobs(view):
+    for job in saving_jobs(view, selected.selection):
         show_job(job, partial(_saved, view))
 
 

@@ -13,8 +13,9 @@ from tcexplore.ui.drawing.years import draw_counts, draw_shares, sparkline
 from tcexplore.ui.exploring.filters import link_to_selection, waits_for
 from tcexplore.ui.exploring.results import NAME_COLUMNS, narrowed_to
 from tcexplore.ui.links import link, link_here, url
+from tcexplore.ui.lists import show_paged
 from tcexplore.ui.markup import caption, notice, paragraph, section
-from tcexplore.ui.tables import Column, bar_column, paged, show_table
+from tcexplore.ui.tables import Column, bar_column, show_table
 from tcexplore.workspace.models.opening import OpenModel
 from tcexplore.workspace.papers.comparing import compare_sets
 from tcexplore.workspace.papers.preparing import text_index_job
@@ -57,7 +58,6 @@ def show_years(view: OpenModel, selection: Selection, *, counts: bool = False) -
 
 def show_journals(view: OpenModel, selection: Selection) -> None:
     table = papers_by_journal(view, selection)
-    shown, pager = paged(len(table), _ROWS)
     journal = Column(
         "Journal",
         lambda row: link(row.journal, "papers", **selection.adding("in_journal", row.journal).parameters()),
@@ -68,8 +68,7 @@ def show_journals(view: OpenModel, selection: Selection) -> None:
             Column("Of", lambda row: f"{row.total:,}", True),
             Column("Share (95% interval)", _share, True),
         ]
-    options = {"title": "By journal", "empty": "No paper here has a journal.", "pager": pager, "whole": table}
-    show_table(table.iloc[shown], columns, "by-journal", **options)
+    show_paged(table, columns, "by-journal", _ROWS, title="By journal", empty="No paper here has a journal.")
 
 
 def show_movements(view: OpenModel, selection: Selection, kind: Kind) -> None:

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from typing import cast
 
 from tcexplore.base.progress import Progress
 from tcexplore.corpus.exports import export_corpus
@@ -36,9 +37,14 @@ def save_selection(model: OpenModel, selection: Selection, name: str) -> Job[Ver
     return start_job(model.workspace, SaveSelection(model.entry.version_id, selection, name))
 
 
-def saving_jobs(model: OpenModel) -> list[Job[VersionId]]:
-    jobs = list_jobs(model.workspace, SaveSelection)
-    return jobs_to_show([job for job in jobs if job.uses[0].id == model.entry.id])
+def saving_jobs(model: OpenModel, selection: Selection) -> list[Job[VersionId]]:
+    """This model's unfinished ones, and the latest if it has saved these very papers."""
+    jobs = [job for job in list_jobs(model.workspace, SaveSelection) if job.uses[0].id == model.entry.id]
+    return [
+        job
+        for job in jobs_to_show(jobs)
+        if job.status.state != "done" or cast(SaveSelection, job.request).selection == selection
+    ]
 
 
 def export_selection(model: OpenModel, selection: Selection, file_format: str) -> bytes:

@@ -8,12 +8,7 @@ import pandas as pd
 from tcexplore.corpus.text_search import excerpt, matches_in
 from tcexplore.explore.enrichment import distinctive
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.papers.selecting import (
-    RankedPapers,
-    Selection,
-    select,
-    selection_mask,
-)
+from tcexplore.workspace.papers.selecting import RankedPapers, Selection, select, selection_mask
 from tcexplore.workspace.topics.listing import with_topic_labels
 
 

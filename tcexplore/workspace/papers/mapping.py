@@ -9,12 +9,7 @@ from tcexplore.corpus.facts import facts
 from tcexplore.explore.paper_map import EXTENT, paper_map
 from tcexplore.explore.selection import outline
 from tcexplore.workspace.models.opening import OpenModel
-from tcexplore.workspace.papers.selecting import (
-    ALL_PAPERS,
-    Selection,
-    filter_choices,
-    selection_mask,
-)
+from tcexplore.workspace.papers.selecting import ALL_PAPERS, Selection, filter_choices, selection_mask
 from tcexplore.workspace.topics.listing import with_topic_labels
 
 __all__ = ["EXTENT"]
