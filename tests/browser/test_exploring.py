@@ -62,7 +62,9 @@ def test_training_can_be_reloaded_cancelled_and_finished_and_its_topics_named(ta
     def start(name, topics, sweeps):
         tab.main.get_by_label("Name of the new model").fill(name)
         tab.main.get_by_role("spinbutton", name="Topics").fill(topics)
-        tab.main.get_by_role("spinbutton", name="Sweeps", exact=True).fill(sweeps)
+        if not (field := tab.main.get_by_role("spinbutton", name="Sweeps", exact=True)).is_visible():
+            tab.main.locator("summary", has_text="Advanced").click()
+        field.fill(sweeps)
         tab.page.keyboard.press("Tab")
         tab.main.get_by_role("button", name="Start training").click()
 

@@ -38,7 +38,7 @@ def test_two_train_while_eight_paste_and_nobody_sees_anothers_text(browser, work
         readers[0].main.get_by_role("button", name="Reject").first.click()
         expect(readers[0].main.get_by_role("button", name="Rejected")).to_be_visible()
         for tab in trainers:
-            expect(tab.main.get_by_role("link", name="Explore this model")).to_have_count(1)
+            expect(tab.main.get_by_role("link", name="Explore this model")).to_have_count(2)
             expect(tab.main.get_by_role("button", name="Cancel")).to_have_count(0)
 
         # The fifth has the first's headings, so a shared decision would show there.

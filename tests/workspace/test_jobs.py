@@ -14,8 +14,11 @@ from tcexplore.model.settings import TrainingSettings
 from tcexplore.workspace.corpora.opening import store_corpus
 from tcexplore.workspace.jobs import worker
 from tcexplore.workspace.jobs.control import (
+    Job,
+    Status,
     cancel_job,
     dismiss_job,
+    jobs_to_show,
     list_jobs,
     needed_job,
     read_job,
@@ -105,6 +108,15 @@ def test_a_needed_job_that_was_stopped_starts_again_only_when_asked(workspace, e
     (again,) = list_jobs(workspace)
     cancel_job(workspace, again)
     assert again.id != job.id
+
+
+def test_finished_jobs_give_way_to_the_next_unless_they_ran_beside_it(tmp_path):
+    def job(title, created, state, ended):
+        return Job(tmp_path, title, created, [], Status(state, ended=ended), "", None)
+
+    jobs = [job("newest", 5, "done", 6), job("beside", 4, "done", 7), job("before", 2, "done", 3)]
+    shown = jobs_to_show([*jobs, job("stopped", 0, "failed", 1)])
+    assert [one.title for one in shown] == ["newest", "beside", "stopped"]
 
 
 def test_time_left_comes_from_the_present_stage_alone(tmp_path, monkeypatch):

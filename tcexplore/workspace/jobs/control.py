@@ -51,6 +51,7 @@ class Status:
     trace: list[tuple[int, float]] = field(default_factory=list)
     result: Any = None
     error: str = ""
+    ended: float = 0
 
     @property
     def is_active(self) -> bool:
@@ -125,8 +126,12 @@ def list_jobs(workspace: Workspace, *types: type[Request[Any]]) -> list[Job[Any]
 
 
 def jobs_to_show(jobs: Sequence[Job[Result]]) -> list[Job[Result]]:
-    """Of jobs listed newest first: all that are not done, and the newest if it is."""
-    return [job for job in jobs if job.status.state != "done" or job is jobs[0]]
+    """Of jobs listed newest first: all but those that were already done when the newest was started."""
+    return [
+        job
+        for job in jobs
+        if job.status.state != "done" or job is jobs[0] or job.status.ended > jobs[0].created
+    ]
 
 
 def jobs_using(workspace: Workspace, entry: Entry) -> list[Job[Any]]:

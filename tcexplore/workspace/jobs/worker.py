@@ -8,7 +8,7 @@ import threading
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from time import monotonic, sleep
+from time import monotonic, sleep, time
 
 from filelock import FileLock
 
@@ -53,7 +53,7 @@ class Reporter:
             self._last_write = monotonic()
 
     def end(self, state: State, error: str = "") -> None:
-        self.status.state, self.status.error = state, error
+        self.status.state, self.status.error, self.status.ended = state, error, time()
         # On a full disk the job still shows as failed, by its free lock.
         with suppress(StorageError):
             self.write()
