@@ -9,10 +9,10 @@ import numpy as np
 from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold
 from sklearn.naive_bayes import MultinomialNB
+from sklearn.svm import SVC
 
 from tcexplore.classify.features import COMBINED, CONCEPTS, TEXT, Features
 from tcexplore.classify.neighbours import KernelNeighbours
-from tcexplore.classify.svm import KernelSVM
 from tcexplore.graphs.kernels import KERNELS
 
 INNER_FOLDS = 3
@@ -58,7 +58,9 @@ class Method:
 
     def estimator(self, choice: Choice) -> Any:
         if self.learner == "svm":
-            return KernelSVM(choice["C"])
+            return SVC(
+                C=choice["C"], kernel="precomputed", class_weight="balanced", decision_function_shape="ovo"
+            )
         if self.learner == "knn":
             return KernelNeighbours(int(choice["k"]))
         return MultinomialNB(alpha=choice["alpha"], fit_prior=False)

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from sklearn.svm import SVC
 
 from tcexplore.base.errors import InputError
 from tcexplore.classify.features import COMBINED, CONCEPTS, TEXT, Counts, Features, count
@@ -17,7 +19,7 @@ from tcexplore.graphs.ontology import Ontology
 
 NEAREST = 8
 _SCORE_MEANINGS = {
-    "svm": "An SVM's score is its distance from the boundary: above 0, the text is on that class's side.",
+    "svm": "The score is the SVM's margin over the class's closest rival: above 0, it beats every other.",
     "knn": "The score is the class's share of the nearest papers' votes.",
     "nb": "The score is naive Bayes's probability, which tends to be too sure.",
 }
@@ -58,8 +60,18 @@ class Predictor:
         if name not in self._fitted:
             self._fitted[name] = method.fit(self._training, papers["label"].to_numpy(), choice)
         fitted, inputs = self._fitted[name], method.inputs(features, choice)
-        scores = (fitted.decision_function if method.learner == "svm" else fitted.predict_proba)(inputs)[0]
+        scores = least_margins(fitted, inputs) if method.learner == "svm" else fitted.predict_proba(inputs)[0]
         classes = pd.DataFrame({"name": self._results.classes, "score": scores})
         known = {"true_class": classes["name"].to_numpy()[papers["label"]], "similarity": similarities}
         nearest = pd.DataFrame(known, papers["row"])[similarities > 0].nlargest(NEAREST, "similarity")
         return Prediction(classes.nlargest(len(classes), "score"), nearest, _SCORE_MEANINGS[method.learner])
+
+
+def least_margins(svm: SVC, similarities: np.ndarray) -> np.ndarray:
+    """For one text, each class's smallest margin over any other class."""
+    count = len(svm.classes_)
+    # scikit-learn's sign favours the first class of each pair, but the second if there are only two.
+    of_pairs = svm.decision_function(similarities).ravel() * (-1 if count == 2 else 1)
+    margins, pairs = np.full((count, count), np.inf), np.triu_indices(count, 1)
+    margins[pairs], margins.T[pairs] = of_pairs, -of_pairs
+    return margins.min(axis=1)

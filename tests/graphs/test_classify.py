@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.svm import LinearSVC
 
 from support.corpora import DIABETES_TEXT, themed_records
 from support.graphs import TINY
@@ -11,10 +10,9 @@ from tcexplore.classify.crossvalidation import classify, cross_validate
 from tcexplore.classify.features import Features, count
 from tcexplore.classify.methods import METHODS
 from tcexplore.classify.neighbours import KernelNeighbours
-from tcexplore.classify.predicting import Predictor
+from tcexplore.classify.predicting import Predictor, least_margins
 from tcexplore.classify.results import Results
 from tcexplore.classify.settings import ClassifySettings
-from tcexplore.classify.svm import KernelSVM
 from tcexplore.corpus.record import Record
 from tcexplore.graphs.ontology import mesh_ontology
 from tcexplore.graphs.settings import GraphSettings
@@ -36,14 +34,13 @@ def sizes(chosen):
     return dict(zip(chosen.classes, np.bincount(chosen.labels).tolist(), strict=True))
 
 
-def test_the_svm_solves_the_same_problem_as_liblinear():
-    rng = np.random.default_rng(0)
-    classes = rng.choice(3, 90, p=[0.6, 0.3, 0.1])
-    points = (rng.normal(size=(90, 6)) + np.eye(6)[classes]) / 3
-    margins = KernelSVM(2).fit(points @ points.T, classes).decision_function(points @ points.T)
-    for label in range(3):
-        peer = LinearSVC(C=2, class_weight="balanced", tol=1e-8).fit(points, classes == label)
-        np.testing.assert_allclose(margins[:, label], peer.decision_function(points), atol=0.01)
+@pytest.mark.parametrize("classes", [2, 3, 4])
+def test_only_the_class_that_the_svm_predicts_has_a_positive_margin(classes):
+    labels = np.arange(40) % classes
+    points = np.eye(classes)[labels] + np.random.default_rng(0).normal(0, 0.1, (40, classes))
+    svm = METHODS["text-svm"].estimator({"C": 1}).fit(points @ points.T, labels)
+    for label, point in enumerate(np.eye(classes)):
+        assert np.flatnonzero(least_margins(svm, point[None] @ points.T) > 0).tolist() == [label]
 
 
 def test_the_nearest_papers_vote_with_their_similarity():

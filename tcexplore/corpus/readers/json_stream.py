@@ -1,5 +1,7 @@
 """The values of a JSON file one at a time, with their line numbers. BioASQ's files run to gigabytes."""
 
+# ijson is faster, but refuses three of the four shapes in benchmarks/plumbing.py: NaN, raw tabs, old BioASQ.
+
 import json
 import re
 from collections.abc import Iterator
