@@ -28,7 +28,7 @@ def main() -> None:
     ]
     evaluation = [
         View("evaluation", "Evaluation", "Recommendations"),
-        View("diagnostics", "Model diagnostics", "Topics"),
+        View("diagnostics", "Model diagnostics", "Diagnostics"),
         View("classify", "Classify papers", "Classifiers"),
     ]
     show(

@@ -35,7 +35,7 @@ privacy = (
     else "Your text stays on this computer"
 )
 intro = [
-    f"{privacy}; only a PMID that comes without one is looked up on PubMed.",
+    f"{privacy}. If you give only PMIDs, they are looked up on PubMed.",
     link("Your reviews.", "recommend") if "text" in st.query_params else "",
 ]
 title("Recommend MeSH headings", below=joined(intro, " "))

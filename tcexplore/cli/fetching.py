@@ -21,7 +21,7 @@ Destination = Annotated[
 def fetch(
     query: Annotated[str, typer.Argument(metavar="QUERY", help="A search as PubMed's website takes it.")],
     corpus: Destination,
-    limit: Annotated[int | None, typer.Option(metavar="N", help="Fetch only the newest N papers.")] = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", help="Only the N last added to PubMed.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Store the papers that a PubMed search finds.

@@ -105,7 +105,9 @@ def classify(
 
 @commands.command()
 def umls(
-    folder: Annotated[Path | None, typer.Argument(help="Holds MRCONSO.RRF and MRREL.RRF.")] = None,
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[FOLDER]", help="Holds MRCONSO.RRF and MRREL.RRF.")
+    ] = None,
     source: Annotated[list[str] | None, typer.Option(help="Keep only these sources, such as MSH.")] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Go back to MeSH.")] = False,
     as_json: AsJson = False,

@@ -29,7 +29,9 @@ _RESUME = "Run the same command again to resume from the last checkpoint."
 _TOPICS_STORED = "The topics are stored, and the recommender will be trained when it is first used."
 
 Threads = Annotated[int | None, typer.Option(help="Changes the speed, never the model. Default: all cores.")]
-TopicsOnly = Annotated[bool, typer.Option("--topics-only", help="Train the topics alone.")]
+TopicsOnly = Annotated[
+    bool, typer.Option("--topics-only", help="Train the recommender only when it is first needed.")
+]
 
 
 @commands.command()
