@@ -46,7 +46,7 @@ workspace = session.workspace()
 corpus_id, model_id = st.query_params.get("show", ""), st.query_params.get("manage", "")
 shelf, show = (workspace.corpora, show_corpus) if corpus_id else (workspace.models, show_model)
 wanted = corpus_id or model_id
-if entry := shelf.by_id(wanted) or shelf.lookup(wanted):
+if entry := shelf.addressed(wanted):
     show(entry)
 else:
     title("Corpora and models", below="Everything here is stored on this computer.")

@@ -15,7 +15,7 @@ view = session.current()
 title("Index or audit a corpus", below=f"With the recommender of “{view.entry.name}”.")
 check_can_recommend(view)
 corpora = view.workspace.corpora
-corpus = corpora.find(st.query_params.get("corpus") or view.corpus_entry.id)
+corpus = corpora.require_addressed(st.query_params.get("corpus") or view.corpus_entry.id)
 names, key = {entry.id: entry.name for entry in corpora.entries()}, f"corpus-{corpus.id}"
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     task = choice("Task", list(TASKS), "task")

@@ -38,6 +38,6 @@ HEADING_DETAILS = Kind("heading_details")
 PAPER_MAP = Kind("paper_map")
 GRAPH_INDEX = Kind("graph index")
 RECOMMENDER = Kind("recommender", 2)  # Raise it with any change to how terms or features are worked out.
-AUDIT = Kind("audit")
+AUDIT = Kind("audit", 2, {1: lambda manifest: {"mends": ""} | manifest})
 
 MODEL_FILE = Kind("model file")

@@ -15,6 +15,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import NoReturn
 
 from filelock import FileLock, Timeout
 
@@ -118,9 +119,18 @@ class Shelf:
             raise NotFoundError(f"Version {entry.version} of “{entry.name}” has been removed.")
         return entry
 
+    def addressed(self, address: str) -> Entry | None:
+        """By id, else by its exact name. Format 1's ids look like names, which others may have by now."""
+        return self.by_id(address) or next((one for one in self.entries() if one.name == address), None)
+
+    def require_addressed(self, address: str) -> Entry:
+        return self.addressed(address) or self._refuse(address)
+
     def find(self, name_or_id: str) -> Entry:
-        if entry := self.lookup(name_or_id) or self.by_id(name_or_id):
-            return entry
+        """For what a user typed, which is more likely a name."""
+        return self.lookup(name_or_id) or self.by_id(name_or_id) or self._refuse(name_or_id)
+
+    def _refuse(self, name_or_id: str) -> NoReturn:
         names = ", ".join(f"“{entry.name}”" for entry in self.entries())
         advice = f"Choose one of: {names}." if names else "None is stored yet."
         raise NotFoundError(f"There is no {self.kind} named “{name_or_id}”. {advice}")

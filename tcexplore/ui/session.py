@@ -23,7 +23,7 @@ def workspace() -> Workspace:
 def model_id() -> str:
     """The id in the URL, which need not exist."""
     if chosen := st.query_params.get("model"):
-        entry = workspace().models.by_id(chosen) or workspace().models.lookup(chosen)
+        entry = workspace().models.addressed(chosen)
         return entry.id if entry else chosen
     entry = newest_model(workspace())
     return entry.id if entry else SAMPLE
@@ -35,7 +35,7 @@ def current_entry() -> Entry:
         return entry
     if wanted == SAMPLE:
         raise SampleNotReadyError("The sample is not built yet.")
-    return workspace().models.find(wanted)
+    return workspace().models.require_addressed(wanted)
 
 
 def current() -> OpenModel:

@@ -90,3 +90,5 @@ def _model_picker(model_id: str) -> None:
 
     ids = list(names)
     st.selectbox("Model", ids, 0, names.__getitem__, key, on_change=switch, placeholder="Choose a model")
+    if model_id not in names:
+        notice(f"No model “{model_id}” is stored here.", "warning")

@@ -4,6 +4,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from support.command import tcexplore
@@ -12,13 +13,18 @@ from support.pages import PageRun
 from tcexplore.base.errors import StorageError
 from tcexplore.corpus.record import Heading, Qualifier
 from tcexplore.recommend.decisions import Decision
+from tcexplore.storage.manifests import Kind
 from tcexplore.workspace.classifying.runs import readable_classifications
 from tcexplore.workspace.corpora.opening import open_corpus
 from tcexplore.workspace.evaluating.runs import evaluations, open_run
 from tcexplore.workspace.home import Workspace
+from tcexplore.workspace.indexing.auditing import stored_audit
 from tcexplore.workspace.models.opening import open_model
 from tcexplore.workspace.reviewing.reviews import find_review
 from tcexplore.workspace.topics.names import topic_names
+from tcexplore.workspace.training.checkpoints import checkpoints_of
+from tcexplore.workspace.training.starting import start_default_training
+from tcexplore.workspace.unfinished import short_digest
 from tcexplore.workspace.vocabularies.umls import graph_ontology
 
 
@@ -54,6 +60,31 @@ def test_a_model_keeps_its_topics_and_names_recommends_and_trains_further(old, t
     assert "Insulin" in [heading["name"] for heading in answer["headings"][:2]]
     assert "Insulin" in PageRun("heading", model=old.models.find(name).id, ui="D007328").text
     assert tcexplore("extend", name, "--sweeps", 2, "--topics-only", "--json").json["sweeps"] == 42
+
+
+def test_an_id_that_looks_like_a_name_never_means_the_corpus_that_has_that_name_now(old, tmp_path):
+    (tmp_path / "other.csv").write_text("PMID,Title\n7,Another paper\n")
+    assert tcexplore("import", tmp_path / "other.csv", "--corpus", "Themes").code == 0
+    assert start_default_training(old, "themes", "new").request.corpus.id == "themes"
+    assert PageRun("train", corpus="themes").app.selectbox[0].value == "themes"
+    assert tcexplore("delete", "corpus", "Predicted", "--yes").code == 0
+    assert tcexplore("rename", "corpus", "Themes", "Predicted").code == 0
+    assert "No corpus “predicted” is stored" in PageRun("corpora", show="predicted").text
+
+
+def test_a_format_1_audit_and_checkpoint_are_taken_up(old):
+    model, corpus = open_model(old, old.models.find("Four topics")), old.corpora.find("Thèmes")
+    folder = model.folder / "audits" / f"{open_corpus(corpus).manifest['fingerprint'][:32]}-0"
+    folder.mkdir(parents=True)
+    row = {"row": 0, "ui": "D007328", "name": "Insulin", "score": 0.9, "verdict": "agreed"}
+    pd.DataFrame([row]).to_parquet(folder / "audit.parquet")
+    Kind("audit").seal(folder)
+    assert stored_audit(model, corpus).headings.to_dict("records") == [row]
+
+    (former := old.root / "checkpoints" / short_digest("new")).mkdir(parents=True)
+    (former / "chain").write_text("sweep 750")
+    with checkpoints_of(old, "New", corpus.version_id) as checkpoints:
+        assert (checkpoints / "chain").read_text() == "sweep 750"
 
 
 def test_runs_and_decisions_open(old):

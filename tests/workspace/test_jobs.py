@@ -111,11 +111,11 @@ def test_a_needed_job_that_was_stopped_starts_again_only_when_asked(workspace, e
 
 
 def test_finished_jobs_give_way_to_the_next_unless_they_ran_beside_it(tmp_path):
-    def job(title, created, state, ended):
-        return Job(tmp_path, title, created, [], Status(state, ended=ended), "", None)
+    def job(title, created, state, ended, resumable=False):
+        return Job(tmp_path, title, created, [], Status(state, ended=ended), resumable, "", None)
 
     jobs = [job("newest", 5, "done", 6), job("beside", 4, "done", 7), job("before", 2, "done", 3)]
-    shown = jobs_to_show([*jobs, job("stopped", 0, "failed", 1)])
+    shown = jobs_to_show([*jobs, job("failed", 1, "failed", 2), job("stopped", 0, "failed", 1, True)])
     assert [one.title for one in shown] == ["newest", "beside", "stopped"]
 
 

@@ -5,9 +5,10 @@ import streamlit as st
 from tcexplore.base.errors import SettingsError
 from tcexplore.ui import session
 from tcexplore.ui.deleting import deletion_confirmed
+from tcexplore.ui.job_panel import show_job
 from tcexplore.ui.markup import caption, errors_as_notices, notice, section
 from tcexplore.workspace.home import Entry
-from tcexplore.workspace.managing.changing import delete, plan_deletion, rename
+from tcexplore.workspace.managing.changing import delete, jobs_in_the_way, plan_deletion, rename
 
 _DELETED = "just-deleted"
 
@@ -46,6 +47,8 @@ def _offer_delete(entry: Entry) -> None:
         deletion = plan_deletion(workspace, entry, with_models=True)
     except SettingsError as in_use:
         caption(str(in_use))
+        for job in jobs_in_the_way(workspace, entry):
+            show_job(job)
         return
     question = f"Delete “{entry.name}”? {deletion.consequences()}"
     if not deletion_confirmed(f"Delete this {deletion.kind}…", question, entry.folder):

@@ -39,7 +39,7 @@ def choose_runs(workspace: Workspace, entries: list[Entry]) -> list[Entry]:
 def pick(label: str, parameter: str, names: dict[str, str], kind: str) -> str | None:
     """The id that the URL gives or names, by default the first of `names`; None if there is no such thing."""
     wanted = st.query_params.get(parameter) or next(iter(names), "")
-    named = (one for one, name in names.items() if name.casefold() == wanted.casefold())
+    named = (one for one, name in names.items() if name == wanted)
     key = f"{parameter}-picker"
     st.session_state[key] = chosen = wanted if wanted in names else next(named, None)
 

@@ -55,7 +55,7 @@ def forget_search() -> None:
 
 def completion_offer(workspace: Workspace, corpus: str) -> None:
     caption(link_here("← Search PubMed instead", complete=None))
-    entry = workspace.corpora.find(corpus)
+    entry = workspace.corpora.require_addressed(corpus)
     gaps = find_gaps(entry)
     section(f"Complete “{entry.name}”")
     if not gaps.pmids:

@@ -53,8 +53,8 @@ def _chosen_corpus(workspace: Workspace) -> TrainableCorpus | None:
     """The one that the address names, if it exists. Without such an address, the newest."""
     corpora, key = {one.id: one for one in trainable_corpora(workspace)}, "trained-corpus"
     if wanted := st.query_params.get("corpus"):
-        named = (one.id for one in corpora.values() if wanted.casefold() in (one.id, one.name.casefold()))
-        st.session_state[key] = next(named, None)
+        named = (one.id for one in corpora.values() if one.name == wanted)
+        st.session_state[key] = wanted if wanted in corpora else next(named, None)
 
     def switch() -> None:
         st.query_params["corpus"] = st.session_state[key]

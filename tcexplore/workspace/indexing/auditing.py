@@ -13,6 +13,7 @@ from tcexplore.corpus.renaming import with_current_names
 from tcexplore.corpus.stored import Corpus
 from tcexplore.mesh.check_tags import CHECK_TAGS
 from tcexplore.recommend.audit import Verdict, audit, largest_disagreements
+from tcexplore.recommend.predicted import predicted_papers
 from tcexplore.storage import kinds
 from tcexplore.storage.derived import Derived
 from tcexplore.workspace.corpora.leases import leased
@@ -97,7 +98,11 @@ def audit_corpus(model: OpenModel, corpus: Entry, progress: Progress = no_progre
 
 
 def _store(model: OpenModel, corpus: Entry) -> Derived:
-    return Derived(kinds.AUDIT, model.folder, f"audits/{corpus.id}-{corpus.version}")
+    """Named for the papers and their marks, which are all that an audit depends on."""
+    papers = kinds.CORPUS.manifest(corpus.folder)
+    return Derived(
+        kinds.AUDIT, model.folder, f"audits/{papers['fingerprint'][:32]}-{predicted_papers(papers)}"
+    )
 
 
 @remembered(at_most=2)

@@ -67,12 +67,18 @@ class Job(Generic[Result]):
     created: float
     uses: list[VersionId]
     status: Status
+    is_resumable: bool
     _task: str
     _request: Any
 
     @property
     def id(self) -> str:
         return self.folder.name
+
+    @property
+    def is_over(self) -> bool:
+        """Whether it has ended, and cannot go on either."""
+        return self.status.state == "done" or not (self.status.is_active or self.is_resumable)
 
     @cached_property
     def request(self) -> Request[Result]:
@@ -90,12 +96,12 @@ def start_job(workspace: Workspace, request: Request[Result]) -> Job[Result]:
         if (job := latest_job(workspace, request)) and job.status.is_active:
             return job
         for old in list_jobs(workspace):
-            if old.status.state == "done" and time.time() - old.created > _KEPT_SECONDS:
+            if old.is_over and time.time() - old.created > _KEPT_SECONDS:
                 dismiss_job(workspace, old)
         folder = workspace.root / "jobs" / secrets.token_hex(6)
         stored = {"task": request.task(), "request": request.as_json(), "title": request.title(workspace)}
-        uses = list(map(asdict, request.uses()))
-        write_json(folder / REQUEST, stored | {"uses": uses, "created": time.time()})
+        stored |= {"uses": list(map(asdict, request.uses())), "resumable": request.is_resumable}
+        write_json(folder / REQUEST, stored | {"created": time.time()})
         _start_worker(folder)
     return read_job(folder)
 
@@ -126,17 +132,13 @@ def list_jobs(workspace: Workspace, *types: type[Request[Any]]) -> list[Job[Any]
 
 
 def jobs_to_show(jobs: Sequence[Job[Result]]) -> list[Job[Result]]:
-    """Of jobs listed newest first: all but those that were already done when the newest was started."""
-    return [
-        job
-        for job in jobs
-        if job.status.state != "done" or job is jobs[0] or job.status.ended > jobs[0].created
-    ]
+    """Of jobs listed newest first: all but those that were over before the newest was started."""
+    return [job for job in jobs if job is jobs[0] or not job.is_over or job.status.ended > jobs[0].created]
 
 
 def jobs_using(workspace: Workspace, entry: Entry) -> list[Job[Any]]:
-    """The jobs that are not done and name any version of this stored thing."""
-    unfinished = (job for job in list_jobs(workspace) if job.status.state != "done")
+    """The jobs that are not over and name any version of this stored thing."""
+    unfinished = (job for job in list_jobs(workspace) if not job.is_over)
     return [job for job in unfinished if any(used.id == entry.id for used in job.uses)]
 
 
@@ -171,7 +173,8 @@ def read_job(folder: Path) -> Job[Any]:
                 "memory. What was stored before is unchanged."
             )
     uses = [VersionId(**used) for used in stored["uses"]]
-    return Job(folder, stored["title"], stored["created"], uses, status, stored["task"], stored["request"])
+    title, created, resumable = stored["title"], stored["created"], stored["resumable"]
+    return Job(folder, title, created, uses, status, resumable, stored["task"], stored["request"])
 
 
 def cancel_job(workspace: Workspace, job: Job[Any]) -> None:

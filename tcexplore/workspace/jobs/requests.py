@@ -3,7 +3,7 @@
 import pkgutil
 from abc import ABC, abstractmethod
 from functools import cache
-from typing import Any, Generic, TypeVar, get_type_hints
+from typing import Any, ClassVar, Generic, TypeVar, get_type_hints
 
 from pydantic import TypeAdapter
 
@@ -22,6 +22,9 @@ class Request(ABC, Generic[Result]):
 
     A thing named in a field cannot be deleted while the job runs.
     """
+
+    # Whether a job that stopped can go on, and so has to stay until the user resumes or discards it.
+    is_resumable: ClassVar[bool] = False
 
     @abstractmethod
     def title(self, workspace: Workspace) -> str:

@@ -1,14 +1,16 @@
 """Renaming and deleting corpora and models, damaged ones too."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from tcexplore.base.errors import SettingsError
 from tcexplore.storage.shelf import SAMPLE, Entry, Shelf, clean_name
 from tcexplore.workspace.corpora.leases import LEASING, lease_holders
 from tcexplore.workspace.corpora.opening import CHANGING
 from tcexplore.workspace.home import Workspace
-from tcexplore.workspace.jobs.control import jobs_using
+from tcexplore.workspace.jobs.control import Job, jobs_using
 from tcexplore.workspace.managing.stored import models_of
+from tcexplore.workspace.recommending.learning import TrainRecommender
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,12 @@ def plan_deletion(workspace: Workspace, entry: Entry, *, with_models: bool = Fal
             "Delete them first, or together with the corpus (--with-models)."
         )
     return Deletion(entry, shelf.kind, models, list(dict.fromkeys(stopped)))
+
+
+def jobs_in_the_way(workspace: Workspace, entry: Entry) -> list[Job[Any]]:
+    """The running jobs that keep a model from being deleted, and that only Recommend would show."""
+    jobs = jobs_using(workspace, entry)
+    return [job for job in jobs if job.status.is_active and isinstance(job.request, TrainRecommender)]
 
 
 def delete(workspace: Workspace, confirmed: Deletion) -> None:

@@ -28,6 +28,7 @@ class Fetched:
 class Fetch(Request[Fetched]):
     corpus: Destination
     TITLE: ClassVar[str]
+    is_resumable = True
 
     def title(self, workspace: Workspace) -> str:
         return self.TITLE.format(destination_name(workspace, self.corpus))

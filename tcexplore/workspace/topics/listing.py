@@ -22,13 +22,14 @@ def topic_labels(model: OpenModel) -> dict[int, str]:
 
 
 def summarise_topics(model: OpenModel) -> pd.DataFrame:
-    """By topic number: its `label`, `words`, `share` of all words, and `papers`."""
-    return automatic_topics(model).assign(label=list(topic_labels(model).values()))
+    """By topic number: its `label`, `words`, `share` of all words, `papers` and `automatic_label`."""
+    table = automatic_topics(model)
+    return table.assign(label=list(topic_labels(model).values()), automatic_label=table["label"])
 
 
 def list_topics(model: OpenModel, query: str = "", order: str = "") -> pd.DataFrame:
     """`topic` and its summary: best match to `query` or largest first, unless `order` is papers or name."""
-    table = summarise_topics(model)
+    table = summarise_topics(model).drop(columns="automatic_label")
     if query:
         table = table.loc[topics.search_topics(model, table["label"].to_dict(), query)]
     if order == "papers":

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tcexplore.base.busy_files import move
 from tcexplore.storage.files import remove_untouched
 from tcexplore.storage.shelf import VersionId, require_writable
 from tcexplore.workspace.home import Workspace
@@ -21,6 +22,9 @@ def checkpoints_of(workspace: Workspace, model: VersionId | str, corpus: Version
     """The folder for this training. If the block succeeds, no checkpoint of the model is kept."""
     require_writable(workspace.read_only)
     own = _folder(workspace, model, corpus)
+    # Format 1 named the folder for the model alone. A checkpoint of other papers is never resumed.
+    if not own.exists() and (former := own.with_name(model_key(model))).exists():
+        move(former, own)
     remove_untouched(set(own.parent.glob("*/")) - {own}, KEPT_DAYS)
     yield own
     for begun in checkpointed_versions(workspace, model):

@@ -32,6 +32,7 @@ class TrainModel(Request[VersionId | None]):
     include_titles: bool = False
     names_from: str = ""
     mend_first: bool = False
+    is_resumable = True
 
     def title(self, workspace: Workspace) -> str:
         name = self.model if isinstance(self.model, str) else workspace.models.get(self.model).name
@@ -56,6 +57,7 @@ class ExtendModel(Request[VersionId | None]):
     corpus: VersionId
     model: VersionId
     sweeps: int
+    is_resumable = True
 
     def title(self, workspace: Workspace) -> str:
         return f"Adding {counted(self.sweeps, 'sweep')} to “{workspace.models.get(self.model).name}”"

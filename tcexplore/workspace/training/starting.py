@@ -44,8 +44,8 @@ def start_training(
     include_titles: bool = False,
     names_from: str = "",
 ) -> TrainingJob:
-    """The job that trains on the corpus's latest version, and keeps to that version if it is resumed."""
-    source = find_corpus(workspace, corpus)
+    """The job that trains on the latest version of the corpus with this id, and keeps to it if resumed."""
+    source = workspace.corpora.by_id(corpus) or find_corpus(workspace, corpus)
     name = check_model_name(workspace, name, source.name, replace=replaced is not None)
     model = replaced.version_id if replaced else name
     if is_training(workspace, model):
