@@ -3,13 +3,20 @@ BIN = .venv/bin
 # Runs Windows' Python under Wine, and with --setup installs the Windows wheels of requirements files.
 WINE_PYTHON ?= ../shared/tools/windows-python
 
-.PHONY: run test test-windows lint pins tools
+.PHONY: run test test-quick test-windows lint pins tools
 
 run:
 	$(PYTHON) run.py $(ARGS)
 
 test:
 	$(PYTHON) run.py test $(ARGS)
+
+# The library's quick tests, and those of the two promises.
+QUICK = base storage mesh search explore evaluate formats corpus/test_*.py corpus/readers/test_read_file.py \
+	model/test_chain.py model/test_estimator.py recommend/test_inputs.py recommend/test_sources.py \
+	workspace/test_importing.py workspace/test_models.py test_public_api.py test_structure.py
+test-quick:
+	$(PYTHON) run.py test $(wildcard $(addprefix tests/,$(QUICK))) $(ARGS)
 
 test-windows: tools
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(WINE_PYTHON) --setup requirements.txt tests/requirements.txt

@@ -6,15 +6,16 @@ if not exist "%~dp0run.py" (
   goto failed
 )
 rem Windows has a python.exe that only opens its Store, so being found is not enough.
-set "PYTHON="
-python -c "pass" >nul 2>&1 && set "PYTHON=python"
-py -3 -c "pass" >nul 2>&1 && set "PYTHON=py -3"
-if not defined PYTHON (
+set "PYTHON=py -3"
+%PYTHON% -c "pass" >nul 2>&1
+if not %errorlevel%==0 set "PYTHON=python"
+%PYTHON% -c "pass" >nul 2>&1
+if not %errorlevel%==0 (
   echo tcexplore needs Python. Install Python 3.13 from python.org, then double-click this file again.
   goto failed
 )
 %PYTHON% "%~dp0run.py" %*
-if not errorlevel 1 exit /b 0
+if %errorlevel%==0 exit /b 0
 :failed
 pause
 exit /b 1

@@ -51,7 +51,12 @@ def test_text_stays_text_and_no_page_errs_warns_overflows_or_reaches_out(browser
             tab.settle()
             assert not any(frame.locator(HARM).count() for frame in tab.page.frames), page
             assert not tab.main.get_by_role("alert").count(), page
-            assert page == "pubmed" or TEXT in tab.main.inner_text(), page
+            shown = (
+                tab.main.get_by_role("combobox").first.input_value()
+                if page == "train"
+                else tab.main.inner_text()
+            )
+            assert page == "pubmed" or TEXT in shown, page
             if (tables := tab.main.get_by_role("button", name="CSV")).count():
                 rows = csv.reader(io.StringIO(tab.download(tables.first).decode("utf-8-sig")))
                 assert not any(cell.startswith("=") for row in rows for cell in row), page

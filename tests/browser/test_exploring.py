@@ -4,6 +4,7 @@ import pytest
 
 from support.corpora import DIABETES_TEXT, HOSTILE
 from support.expecting import expect
+from tcexplore.workspace.home import Workspace
 
 pytestmark = pytest.mark.browser
 
@@ -89,5 +90,6 @@ def test_training_can_be_reloaded_cancelled_and_finished_and_its_topics_named(ta
     tab.page.keyboard.press("Escape")
     tab.page.get_by_test_id("stSidebar").get_by_role("combobox").click()
     tab.page.get_by_role("option", name="small", exact=True).click()
-    expect(tab.page).to_have_url(f"{dashboard.url}/topics?model=small")
+    small = Workspace(dashboard.home).models.find("small")
+    expect(tab.page).to_have_url(f"{dashboard.url}/topics?model={small.id}")
     expect(tab.main).not_to_contain_text(HOSTILE)

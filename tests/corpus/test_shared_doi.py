@@ -154,8 +154,9 @@ def test_one_title_is_two_papers_if_the_rest_conflicts(other):
         ({"authors": ("Wang, Ying", "Li, Na"), "pages": ""}, {"authors": ("Zhang, Lei", "Li, Na")}),
     ],
 )
-def test_unrelated_abstracts_are_two_papers_unless_all_else_agrees(one, other):
-    assert count(replace(WHOLE, **one), replace(WHOLE, abstract=SURVEY, **other)) == 2
+def test_unrelated_abstracts_are_two_papers_under_other_titles_or_a_common_one(one, other):
+    report = replace(WHOLE, title="Case report")
+    assert count(replace(report, **one), replace(report, abstract=SURVEY, **other)) == 2
 
 
 @pytest.mark.parametrize(("author", "expected"), [("Wang Y", 1), ("Wang, Lei", 2), ("Wang L", 2)])

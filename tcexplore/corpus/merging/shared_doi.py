@@ -33,7 +33,7 @@ _FEWEST_WORDS_OF_A_MAIN_TITLE = 2
 _FEWEST_LETTERS_OF_A_CUT_TITLE = 25
 _LETTERS_OF_A_FULL_TITLE_FIELD = 80
 _SHORTEST_TO_MISSPELL = 6
-_FEWEST_WORDS_OF_A_SUBTITLE = 4
+_FEWEST_WORDS_OF_A_SUBTITLE = _FEWEST_WORDS_OF_A_TELLING_TITLE = 4
 
 
 class Likeness(NamedTuple):
@@ -185,9 +185,12 @@ def _are_two_papers(one: Likeness, other: Likeness, agreement: Agreement) -> boo
         return True
     if one.title.tags and other.title.tags and one.title.tags.isdisjoint(other.title.tags):
         return True
-    # Where all else agrees, two abstracts are one in two languages.
     if agreement.abstract is False:
-        return not (agreement.authors and agreement.pages and _share_a_title(one.title, other.title))
+        # Under one title they are one abstract in two languages, unless it is a title such as "Case report".
+        is_telling_title = len(one.title.words) >= _FEWEST_WORDS_OF_A_TELLING_TITLE
+        is_confirmed = is_telling_title or (agreement.authors and agreement.pages)
+        if not (is_confirmed and _share_a_title(one.title, other.title)):
+            return True
     conflicts = (agreement.authors, agreement.pages).count(False)
     return conflicts > (1 if agreement.abstract else 0)
 

@@ -1,6 +1,7 @@
 """A server that accepts a request and never finishes its answer holds nobody up."""
 
 import _thread
+import signal
 import threading
 
 import pytest
@@ -59,7 +60,10 @@ def download(folder):
 
 
 @pytest.mark.parametrize("work", [search, download])
-def test_cancelling_a_job_ends_its_wait(ncbi, stall, work, tmp_path):
+def test_cancelling_a_job_ends_its_wait(ncbi, stall, work, tmp_path, request):
+    # As a job's worker does: started with `&`, the tests would ignore the interruption.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     threading.Thread(target=lambda: stall.begun.wait() and _thread.interrupt_main(), daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         work(tmp_path)
