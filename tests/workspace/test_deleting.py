@@ -107,7 +107,8 @@ def test_a_job_that_starts_after_the_question_still_keeps_the_corpus(workspace):
     assert len(open_model(workspace, workspace.models.find("small")).corpus) == 160
 
 
-def test_a_stopped_job_is_named_in_the_question(workspace):
+def test_a_stopped_job_is_named_in_the_question(workspace, monkeypatch):
+    monkeypatch.setattr("tcexplore.workspace.jobs.requests.Request.is_resumable", True)
     corpus = workspace.corpora.find("themes")
     put_in_state(start_job(workspace, Work(corpus.version_id)), "cancelled")
     confirmed = plan_deletion(workspace, corpus, with_models=True)

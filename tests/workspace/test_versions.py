@@ -104,7 +104,8 @@ def test_a_classification_keeps_its_papers(workspace):
 @pytest.mark.parametrize(
     ("state", "kept"), [("starting", True), ("cancelled", True), ("failed", True), ("done", False)]
 )
-def test_a_job_keeps_the_version_that_it_reads_or_would_go_on_with(workspace, state, kept):
+def test_a_job_keeps_the_version_that_it_reads_or_would_go_on_with(workspace, state, kept, monkeypatch):
+    monkeypatch.setattr("tcexplore.workspace.jobs.requests.Request.is_resumable", True)
     put_in_state(start_subcorpus(workspace, grow(workspace), "part", Criteria(2001)), state)
     other = store_corpus(workspace, "other", [Record("1")], {})
     start_subcorpus(workspace, other, "unrelated", Criteria(2001))
