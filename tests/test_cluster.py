@@ -273,11 +273,13 @@ def test_local_starts_its_own_workers_and_without_the_flag_dask_is_not_imported(
             *arguments,
         ]
         done = subprocess.run(command, capture_output=True, text=True, check=True)
-        said = [line for line in done.stderr.splitlines() if not line.startswith("import time")]
+        # On Windows, the workers' lines about their imports run into one another.
+        said = [line for line in done.stderr.splitlines() if "|" not in line]
         return json.loads(done.stdout)["records"], "dask" in done.stderr, said
 
     assert run("--corpus", "here")[:2] == (29, False)
     records, imported, said = run("--corpus", "there", "--scheduler", "local")
     assert (records, imported) == (29, True)
-    assert said[:3] == ["Reading the files...", "Looking for duplicates...", "Storing the papers..."]
+    stages = [line for line in said if line.endswith("...")]
+    assert stages[:3] == ["Reading the files...", "Looking for duplicates...", "Storing the papers..."]
     assert not any("Error" in line or "Warning" in line for line in said)

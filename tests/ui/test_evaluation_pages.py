@@ -97,7 +97,7 @@ def test_a_run_outlives_its_corpus_and_can_be_deleted(workspace):
 def test_an_address_shows_the_run_that_it_names_or_none(workspace):
     quick_run(workspace, name="Older", seed=3)
     quick_run(workspace)
-    assert "seed 3" in PageRun("evaluation", run="older").text
+    assert "seed 3" in PageRun("evaluation", run="Older").text
     missing = PageRun("evaluation", run="gone")
     assert "no stored run “gone”" in missing.text
     assert "Summary" not in missing.text

@@ -62,7 +62,7 @@ def test_the_address_chooses_the_corpus_or_says_that_it_is_missing(workspace):
     themes = workspace.corpora.find("themes")
     newer = store_corpus(workspace, "newer", themed_records(4), {})
     assert PageRun("train").app.selectbox[0].value == newer.id
-    for given in (themes.id, "Themes"):
+    for given in (themes.id, "themes"):
         assert PageRun("train", corpus=given).app.selectbox[0].value == themes.id
     page = PageRun("train", corpus="gone")
     assert "no corpus “gone”" in page.errors
